@@ -1,0 +1,1 @@
+"""Exact numbers, reading them, proven rounding, and the budget of work. Internal."""

@@ -1,0 +1,99 @@
+"""The typed edge of sympy's polynomial rings and expressions."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import sympy
+from sympy.polys.ring_series import rs_mul, rs_series_inversion
+
+from bingoprob.arithmetic.exact import Exact, coprime
+from bingoprob.arithmetic.reading import read_number
+from bingoprob.arithmetic.work import afford, product_cost, spend
+
+Expression = Any  # a sympy expression
+Polynomial = Any  # an element of one of sympy's polynomial rings
+
+RATIONAL, Z = sympy.ring("z", sympy.QQ)
+INTEGRAL = sympy.ring("z", sympy.ZZ)[0]
+
+WRITTEN_OUT = 8  # a sum or a product with more terms than this is left in Σ or Π notation
+
+
+def rational(value: Exact | int) -> Any:
+    """A coefficient for the ring RATIONAL."""
+    return sympy.QQ(value.numerator, value.denominator)
+
+
+def polynomial(coefficients: Iterable[Exact | int]) -> Polynomial:
+    return RATIONAL({(i,): rational(c) for i, c in enumerate(coefficients) if c})
+
+
+def coefficients(poly: Polynomial, count: int) -> list[Exact]:
+    found = (poly.get((i,), 0) for i in range(count))
+    return [coprime(int(c.numerator), int(c.denominator)) for c in found]
+
+
+def _bits(poly: Polynomial) -> int:
+    sizes = (int(c.numerator).bit_length() + int(c.denominator).bit_length() for c in poly.values())
+    return max(sizes, default=0)
+
+
+def multiply(left: Polynomial, right: Polynomial, count: int | None = None) -> Polynomial:
+    """A product, charged to the job; with `count`, only that many terms of a series in z."""
+    each = product_cost(_bits(left), _bits(right))
+    cost = 3 + 6 * each if left.ring == RATIONAL else 0.3 + each
+    spend(len(left) * len(right) * cost, "this generating function")
+    return left * right if count is None else rs_mul(left, right, Z, count)
+
+
+def divide(top: Polynomial, bottom: Polynomial, count: int) -> list[Exact]:
+    """The first terms of the power series of top / bottom."""
+    size = count * _bits(bottom)
+    spend(count * min(count, len(bottom)) * (6 + 4 * product_cost(size, size)), "this series")
+    return coefficients(multiply(top, rs_series_inversion(bottom, Z, count), count), count)
+
+
+def expand_about(poly: Polynomial, point: Exact, step: Exact, count: int) -> Polynomial:
+    """The first terms of poly(point + step × z), by Horner's rule."""
+    degree = max(poly.degree(), 0)
+    afford(degree * count * 5, "this generating function")
+    line, result = polynomial([point, step]), RATIONAL.zero
+    for i in range(degree, -1, -1):
+        result = multiply(result, line, count) + poly.get((i,), 0)
+    return result
+
+
+def expression(value: object, name: str = "the value") -> Expression:
+    """A sympy expression as it is, a name as a symbol, and any other number as a Rational."""
+    if isinstance(value, sympy.Expr):
+        return value
+    if isinstance(value, str) and value.isidentifier():
+        return sympy.Symbol(value)
+    return read_number(value, name, parameter=False)._sympy_()
+
+
+def index_symbol(name: str, outer: Expression) -> Expression:
+    """A summation index that no symbol of `outer` could be mistaken for."""
+    taken = {str(symbol) for symbol in outer.free_symbols}
+    while name in taken:
+        name += "'"
+    return sympy.Symbol(name, integer=True)
+
+
+def over_range(
+    notation: Any,
+    term: Callable[[Expression], Expression],
+    index: Expression,
+    ends: tuple[int, int],
+) -> Expression:
+    """`sympy.Sum` or `sympy.Product` of a term over ends, both included; written out if short."""
+    if ends[1] - ends[0] >= WRITTEN_OUT:
+        return notation(term(index), (index, *ends))
+    terms = [term(sympy.Integer(i)) for i in range(ends[0], ends[1] + 1)]
+    return sympy.Add(*terms) if notation is sympy.Sum else sympy.Mul(*terms)
+
+
+def power_series(terms: Mapping[int, Exact], z: Expression) -> Expression:
+    """Σ coefficient × z^degree."""
+    spend(150 * len(terms), "this formula")
+    return sympy.Add(*(expression(c) * z**degree for degree, c in terms.items() if c))

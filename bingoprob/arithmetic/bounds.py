@@ -1,0 +1,240 @@
+"""Interval arithmetic, so that one formula gives either a rational or proven bounds on it.
+
+A formula takes `bits`. With None it returns an Exact. With a precision it returns Bounds, or an
+Exact where that is short.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from mpmath import libmp
+from sympy import ZZ
+
+from bingoprob.arithmetic.exact import ONE, ZERO, Exact, coprime, reduced
+from bingoprob.arithmetic.integers import private_context
+from bingoprob.arithmetic.work import gcd_cost, power_cost, product_cost, reserve, spend
+
+Bits = int | None
+Interval = tuple[Any, Any]  # two of mpmath's raw floats
+
+SHORT = 512  # a rational of up to this many bits is cheaper than its bounds
+_NOTHING = (libmp.fzero, libmp.fzero)
+
+
+def _enclose(numerator: int, denominator: int, bits: int) -> Interval:
+    if not numerator:
+        return _NOTHING
+    # One short division; mpmath would first strip the long operands of their trailing zeros.
+    shift = bits + 2 - numerator.bit_length() + denominator.bit_length()
+    whole, rest = divmod(numerator << max(shift, 0), denominator << max(-shift, 0))
+    return (
+        libmp.from_man_exp(whole, -shift, bits, libmp.round_floor),
+        libmp.from_man_exp(whole + bool(rest), -shift, bits, libmp.round_ceiling),
+    )
+
+
+def _interval(value: Exact, bits: int) -> Interval:
+    return _enclose(value.numerator, value.denominator, bits)
+
+
+def _size(value: Exact) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _charge(bits: int, operations: int = 1) -> None:
+    cost = 4 if bits < 500 else 4 + 4 * product_cost(bits, bits)
+    spend(operations * cost, "proving these digits")
+
+
+@dataclass(slots=True)
+class Bounds:
+    """A number known to lie in anchor + [low, high].
+
+    The exact anchor keeps 1/2 - 10^-1000000 apart from 1/2, which no precision in reach could.
+    The ends never hold more than `bits` bits: mpmath's addition rounds in the right direction
+    only for such operands.
+    """
+
+    anchor: Exact
+    offset: Interval
+    bits: int
+
+    def interval(self) -> Interval:
+        if not self.anchor:
+            return self.offset
+        whole: Interval = libmp.mpi_add(_interval(self.anchor, self.bits), self.offset, self.bits)
+        return whole
+
+    def _short(self) -> Bounds:
+        return self if _size(self.anchor) <= SHORT else Bounds(ZERO, self.interval(), self.bits)
+
+    def __add__(self, other: Number | int) -> Bounds:
+        if not isinstance(other, Bounds):
+            return Bounds(self.anchor + other, self.offset, self.bits)._short()
+        bits = max(self.bits, other.bits)
+        _charge(0)
+        anchor = self.anchor + other.anchor if other.anchor else self.anchor
+        return Bounds(anchor, libmp.mpi_add(self.offset, other.offset, bits), bits)._short()
+
+    def __radd__(self, other: Exact | int) -> Bounds:  # type: ignore[misc]
+        return self + other
+
+    def __neg__(self) -> Bounds:
+        return Bounds(-self.anchor, libmp.mpi_neg(self.offset), self.bits)
+
+    def __sub__(self, other: Number | int) -> Bounds:
+        return self + -other
+
+    def __rsub__(self, other: Exact | int) -> Bounds:  # type: ignore[misc]
+        return -self + other
+
+    def __mul__(self, other: Number | int) -> Bounds:
+        if not isinstance(other, Bounds):
+            factor = _enclose(other.numerator, other.denominator, self.bits)
+            _charge(self.bits, 2)
+            anchor = self.anchor * other if self.anchor else ZERO
+            return Bounds(anchor, libmp.mpi_mul(self.offset, factor, self.bits), self.bits)._short()
+        bits = max(self.bits, other.bits)
+        _charge(bits)
+        product = Bounds(ZERO, libmp.mpi_mul(self.offset, other.interval(), bits), bits)
+        return product + other * self.anchor if self.anchor else product
+
+    def __rmul__(self, other: Exact | int) -> Bounds:  # type: ignore[misc]
+        return self * other
+
+    def __pow__(self, exponent: int) -> Bounds:
+        bits = self.bits
+        _charge(bits, exponent.bit_length() // 2 + 1)
+        if self.anchor == 1 and offset_magnitude(self) + exponent.bit_length() < -bits // 2:
+            # The mean value theorem keeps the anchor: (1 + x)^m = 1 + m x (1 + ξ)^(m - 1).
+            between = Bounds(ZERO, (1 + up_to(self - 1, bits)).interval(), bits)
+            return 1 + (self - 1) * exponent * between ** (exponent - 1)
+        return Bounds(ZERO, libmp.mpi_pow_int(self.interval(), exponent, bits), bits)
+
+    def ends(self, resolution: int) -> tuple[Exact, Exact]:
+        """Rationals below and above the value, except that they overstate a minute offset.
+
+        An end within 2^-resolution of the anchor is moved out to that distance, on its own side.
+        """
+
+        def rational(end: Any) -> Exact:
+            negative, mantissa, exponent, length = end
+            if mantissa and exponent + length < -resolution:
+                mantissa, exponent = 1, -resolution
+            reserve(abs(exponent), "a number of this size")
+            signed = -int(mantissa) if negative else int(mantissa)
+            return self.anchor + coprime(signed << max(exponent, 0), 1 << max(-exponent, 0))
+
+        return rational(self.offset[0]), rational(self.offset[1])
+
+
+Number = Exact | Bounds
+
+
+def enclosed(value: Number, bits: int) -> Bounds:
+    """`value` as Bounds with no anchor."""
+    if isinstance(value, Bounds):
+        return Bounds(ZERO, value.interval(), value.bits)
+    return Bounds(ZERO, _interval(value, bits), bits)
+
+
+def between(low: int, high: int, denominator: int, bits: int) -> Bounds:
+    """A number from low / denominator to high / denominator."""
+    _charge(bits, 2)
+    ends = _enclose(low, denominator, bits)[0], _enclose(high, denominator, bits)[1]
+    return Bounds(ZERO, ends, bits)
+
+
+def up_to(value: Number, bits: int) -> Bounds:
+    """A number somewhere from 0 to `value`."""
+    bounds = enclosed(value, bits)
+    low, high = bounds.offset
+    ends = (low if low[0] else libmp.fzero, libmp.fzero if high[0] else high)
+    return Bounds(ZERO, ends, bounds.bits)
+
+
+def ratio(numerator: int, denominator: int, bits: Bits, base: int = 0) -> Number:
+    """numerator / denominator. See `reduced` for `base`."""
+    if bits is None or denominator.bit_length() <= SHORT or numerator in (0, denominator):
+        return reduced(numerator, denominator, base) if numerator != denominator else ONE
+    spend(4 + 2 * product_cost(denominator.bit_length(), bits), "proving these digits")
+    return Bounds(ZERO, _enclose(numerator, denominator, bits), bits)
+
+
+def from_decimal(value: Decimal, bits: int) -> Bounds:
+    exponent = int(value.as_tuple().exponent)
+    coefficient = int(value.scaleb(-exponent, private_context(len(value.as_tuple().digits))))
+    return between(coefficient, coefficient, 1, bits) * power(Exact(10), exponent, bits)
+
+
+def power(base: Number, exponent: int, bits: Bits) -> Number:
+    """base^exponent. The exponent may be negative for an Exact base."""
+    if exponent in (0, 1):
+        return base if exponent else ONE
+    if isinstance(base, Bounds):
+        return base**exponent
+    if exponent < 0:
+        return power(1 / base, -exponent, bits)
+    if base in (0, 1):
+        return base
+    size = _size(base) * exponent
+    if bits is None or size <= SHORT:
+        spend(2 * power_cost(size), "this exact power")
+        return coprime(int(ZZ(base.numerator) ** exponent), int(ZZ(base.denominator) ** exponent))
+    return enclosed(base, bits + exponent.bit_length()) ** exponent
+
+
+def reciprocal(value: Number) -> Number | None:
+    """1 / value, or None while the bounds do not exclude zero."""
+    if not isinstance(value, Bounds):
+        return 1 / value
+    low, high = value.interval()
+    if libmp.mpf_sign(low) * libmp.mpf_sign(high) <= 0:
+        return None
+    spend(2 * gcd_cost(value.bits), "proving these digits")
+    return Bounds(ZERO, libmp.mpi_div((libmp.fone,) * 2, (low, high), value.bits), value.bits)
+
+
+def total(terms: Iterable[Number], bits: Bits) -> Number:
+    """A sum. Neighbours are added in pairs, so that exact denominators grow late."""
+    parts = list(terms) or [ZERO]
+    spend(2 * len(parts), "this sum")
+    while len(parts) > 1:
+        if bits is not None:
+            parts = [
+                enclosed(p, bits) if not isinstance(p, Bounds) and _size(p) > SHORT else p
+                for p in parts
+            ]
+        parts = [a + b for a, b in zip(parts[::2], parts[1::2])] + parts[len(parts) & ~1 :]
+    return parts[0]
+
+
+def magnitude(value: Number) -> float:
+    """An integer e with |value| < 2^e, and not far above the least; -inf for zero."""
+    return offset_magnitude(enclosed(value, 30))
+
+
+def offset_magnitude(value: Number) -> float:
+    """The magnitude of the part of a value that is not its anchor."""
+    ends = value.offset if isinstance(value, Bounds) else _interval(value, 30)
+    return max((end[2] + end[3] for end in ends if end[1]), default=-math.inf)
+
+
+def fixed_point(value: Number, bits: int) -> tuple[int, int]:
+    """Integers below and above value × 2^bits."""
+    low, high = enclosed(value, bits).offset
+    return (
+        int(libmp.to_fixed(low, bits)),
+        -int(libmp.to_fixed(libmp.mpf_neg(high), bits)),
+    )
+
+
+def exactly(value: Number) -> Exact:
+    """The result of a formula that was run with bits=None."""
+    assert not isinstance(value, Bounds)
+    return value

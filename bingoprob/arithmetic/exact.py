@@ -1,0 +1,201 @@
+"""Exact: the rational number that queries return."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Protocol, overload
+
+import mpmath
+import sympy
+
+from bingoprob.arithmetic.formatting import format_ratio
+from bingoprob.arithmetic.integers import to_text
+from bingoprob.arithmetic.numerals import parse_numeral
+from bingoprob.arithmetic.work import gcd_cost, spend
+from bingoprob.errors import InputError, shown
+
+_REPR_BITS = 200
+_FREE_BITS = 2000  # arithmetic on less than this is not worth charging
+
+
+class _BoundOperator(Protocol):
+    @overload
+    def __call__(self, other: int | Fraction, /) -> Exact: ...
+    @overload
+    def __call__(self, other: float, /) -> float: ...
+
+
+class _Operator(Protocol):
+    def __get__(self, instance: Exact, owner: type | None = None, /) -> _BoundOperator: ...
+
+
+def _operator(name: str) -> _Operator:
+    """Fraction's operator, made to return an Exact wherever it would return a Fraction."""
+    inherited: Callable[[Fraction, object], object] = getattr(Fraction, name)
+
+    def apply(self: Exact, other: object) -> object:
+        if not isinstance(other, int | Fraction) and isinstance(other, numbers.Rational):
+            other = Exact(other)
+        if isinstance(other, Fraction):
+            bits = min(self.denominator.bit_length(), other.denominator.bit_length())
+            if bits > _FREE_BITS:
+                spend(2 * gcd_cost(bits), "exact arithmetic")
+        result = inherited(self, other)
+        if isinstance(result, Fraction):
+            return coprime(result.numerator, result.denominator)
+        return result
+
+    apply.__name__ = name
+    return apply
+
+
+class Exact(Fraction):
+    """A `Fraction` that stays `Exact`, and prints, formats and pickles at any size.
+
+    >>> third = Exact(1, 3)
+    >>> third + 1, f"{third:.2%}", Exact("0.6%")
+    (Exact(4, 3), '33.33%', Exact(3, 500))
+    """
+
+    __slots__ = ()
+    _numerator: int
+    _denominator: int
+
+    def __new__(cls, numerator: object = 0, denominator: object = None) -> Exact:
+        top, bottom = _ratio(numerator)
+        if denominator is not None:
+            over, under = _ratio(denominator)
+            top, bottom = top * under, bottom * over
+            if not bottom:
+                raise ZeroDivisionError("an Exact cannot have the denominator 0")
+        elif isinstance(numerator, Fraction):
+            return coprime(top, bottom)
+        return reduced(top, bottom) if bottom > 0 else reduced(-top, -bottom)
+
+    __add__ = _operator("__add__")  # type: ignore[assignment]
+    __radd__ = _operator("__radd__")  # type: ignore[assignment]
+    __sub__ = _operator("__sub__")  # type: ignore[assignment]
+    __rsub__ = _operator("__rsub__")  # type: ignore[assignment]
+    __mul__ = _operator("__mul__")  # type: ignore[assignment]
+    __rmul__ = _operator("__rmul__")  # type: ignore[assignment]
+    __truediv__ = _operator("__truediv__")  # type: ignore[assignment]
+    __rtruediv__ = _operator("__rtruediv__")  # type: ignore[assignment]
+    __mod__ = _operator("__mod__")
+    __rmod__ = _operator("__rmod__")
+    __pow__ = _operator("__pow__")  # type: ignore[assignment]
+
+    def __rpow__(self, base: Any, modulo: None = None) -> Any:
+        if isinstance(base, numbers.Rational):
+            return Exact(base) ** self
+        return super().__rpow__(base)
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return other // self, other % self
+
+    def __neg__(self) -> Exact:
+        return coprime(-self._numerator, self._denominator)
+
+    def __pos__(self) -> Exact:
+        return self
+
+    def __abs__(self) -> Exact:
+        return -self if self._numerator < 0 else self
+
+    @overload
+    def __round__(self, ndigits: None = None) -> int: ...
+    @overload
+    def __round__(self, ndigits: int) -> Exact: ...
+    def __round__(self, ndigits: int | None = None) -> int | Exact:
+        return super().__round__() if ndigits is None else Exact(super().__round__(ndigits))
+
+    def limit_denominator(self, max_denominator: int = 1_000_000) -> Exact:
+        return Exact(super().limit_denominator(max_denominator))
+
+    def __str__(self) -> str:
+        top = to_text(self._numerator)
+        return top if self._denominator == 1 else f"{top}/{to_text(self._denominator)}"
+
+    def __repr__(self) -> str:
+        if max(self._numerator.bit_length(), self._denominator.bit_length()) <= _REPR_BITS:
+            return f"Exact({self._numerator}, {self._denominator})"
+        top, bottom = (len(to_text(abs(part))) for part in self.as_integer_ratio())
+        return f"<Exact of about {self:.15g}: {top} digits over {bottom}>"
+
+    def __format__(self, specification: str) -> str:
+        return format_ratio(self._numerator, self._denominator, specification)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The oldest pickle protocols write integers in decimal, which Python limits.
+        return _from_hex, (hex(self._numerator), hex(self._denominator))
+
+    def __copy__(self) -> Exact:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Exact:
+        return self
+
+    def _sympy_(self) -> Any:
+        return sympy.Rational.from_coprime_ints(self._numerator, self._denominator)
+
+    def _latex(self, printer: object) -> str:
+        if self._denominator == 1:
+            return str(self)
+        top, bottom = to_text(abs(self._numerator)), to_text(self._denominator)
+        return f"{'- ' if self < 0 else ''}\\frac{{{top}}}{{{bottom}}}"
+
+    def _mpmath_(self, precision: int, rounding: str) -> Any:
+        value = mpmath.libmp.from_rational(self._numerator, self._denominator, precision, rounding)
+        return mpmath.mp.make_mpf(value)
+
+
+def _ratio(value: object) -> tuple[int, int]:
+    if isinstance(value, numbers.Rational):
+        return int(value.numerator), int(value.denominator)
+    if isinstance(value, numbers.Integral):
+        return operator.index(value), 1
+    if isinstance(value, str | Decimal | numbers.Real):
+        return parse_numeral(shortest_text(value), "the value")
+    raise InputError(f"{shown(value)} is not a number: write it like 12, '0.6%' or '3/500'")
+
+
+def shortest_text(value: object) -> str:
+    """A number's own text: for a float, the shortest decimal that reads back as it."""
+    return float.__repr__(value) if isinstance(value, float) else str(value)
+
+
+def _from_hex(numerator: str, denominator: str) -> Exact:
+    return coprime(int(numerator, 16), int(denominator, 16))
+
+
+def coprime(numerator: int, denominator: int) -> Exact:
+    """An Exact from a ratio that is in lowest terms, with its sign in the numerator."""
+    value = object.__new__(Exact)
+    value._numerator, value._denominator = numerator, denominator
+    return value
+
+
+def reduced(numerator: int, denominator: int, base: int = 0) -> Exact:
+    """numerator / denominator, for a denominator above 0.
+
+    A small `base` that every prime of the denominator divides spares the gcd of two long numbers.
+    """
+    if denominator.bit_length() > _FREE_BITS:
+        if base and numerator:
+            while (common := math.gcd(math.gcd(numerator, base), denominator)) > 1:
+                numerator, denominator, base = numerator // common, denominator // common, common**2
+            return coprime(numerator, denominator)
+        spend(gcd_cost(min(numerator.bit_length(), denominator.bit_length())), "an exact fraction")
+    common = math.gcd(numerator, denominator)
+    return coprime(numerator // common, denominator // common)
+
+
+ZERO = coprime(0, 1)
+ONE = coprime(1, 1)

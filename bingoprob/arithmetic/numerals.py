@@ -1,0 +1,61 @@
+"""Numbers as people write them: 0.006, 0,6 %, 3/500, 1 in 200, 6e-3."""
+
+import re
+import unicodedata
+
+from bingoprob.arithmetic.integers import from_digits
+from bingoprob.arithmetic.work import refuse, settings
+from bingoprob.errors import InputError, shown
+
+_LARGEST_EXPONENT = 1_000_000
+_PLAIN = re.compile(r"([-+]?) ?(\d*)(?:[.,](\d*))?(?:e([-+]?\d{1,30}))?")
+_AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ ,.'’])\d{3}(?:\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
+_DASHES = str.maketrans(dict.fromkeys("−‐‑‒–—", "-") | dict.fromkeys("\ufeff\u200b\u2060\xad"))
+
+
+def tidy(text: str) -> str:
+    """Text with wide characters, odd spaces and dashes made plain, and invisible ones gone."""
+    if text.isascii():
+        return text
+    # Normalising ² or ½ would glue its digits to the number before it.
+    parts = (
+        c if unicodedata.category(c) == "No" else unicodedata.normalize("NFKC", c) for c in text
+    )
+    return "".join(parts).translate(_DASHES)
+
+
+def parse_numeral(text: str, name: str) -> tuple[int, int]:
+    """The numerator and the denominator, not reduced, of the number in `text`."""
+    rest = " ".join(tidy(text).lower().split())
+    per = 1
+    if rest.endswith(("%", "‰")):
+        rest, per = rest[:-1], 100 if rest.endswith("%") else 1000
+    parts = re.split(r"[/⁄∕]| in ", rest, maxsplit=1)
+    top, scale = _decimal(parts[0].strip(), text, name)
+    bottom, unit = _decimal(parts[1].strip(), text, name) if len(parts) == 2 else (1, 1)
+    if bottom <= 0:
+        raise InputError(f"{name} {shown(text)} needs a denominator above 0")
+    return top * unit, bottom * scale * per
+
+
+def _decimal(part: str, text: str, name: str) -> tuple[int, int]:
+    if _AMBIGUOUS.fullmatch(part):
+        raise InputError(
+            f"{name} {shown(text)} is ambiguous: write {part.replace(',', '')} "
+            f"or {part.replace(',', '.').rstrip('0').rstrip('.')}"
+        )
+    part = re.sub(r"(?<=\d)_(?=\d)", "", part)
+    match = _PLAIN.fullmatch(part)
+    if match is None and (grouped := _GROUPED.fullmatch(part)):
+        match = _PLAIN.fullmatch(part.replace(grouped[1], ""))
+    if match is None or not (match[2] or match[3]):
+        raise InputError(f"{name} {shown(text)} is not a number: write it like 12, 0.6% or 3/500")
+    fraction = match[3] or ""
+    exponent = int(match[4] or 0)
+    limit = _LARGEST_EXPONENT * settings.get().effort
+    if abs(exponent) > limit:
+        refuse(f"{name} {shown(text)}", "digits", abs(exponent) / limit)
+    size = from_digits(match[2] + fraction) * (-1 if match[1] == "-" else 1)
+    exponent -= len(fraction)
+    return (size * 10**exponent, 1) if exponent >= 0 else (size, 10**-exponent)

@@ -1,0 +1,104 @@
+"""Proven digits and proven comparisons: raise the precision until the bounds leave no doubt."""
+
+import decimal
+import itertools
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from typing import TypeVar
+
+from bingoprob.arithmetic import rounding
+from bingoprob.arithmetic.bounds import Bits, Bounds, Number, enclosed, exactly, magnitude, power
+from bingoprob.arithmetic.exact import Exact
+from bingoprob.arithmetic.integers import to_decimal
+from bingoprob.arithmetic.reading import read_digits
+from bingoprob.arithmetic.rounding import Rounded
+from bingoprob.arithmetic.work import SECOND, attempt, gcd_cost, product_cost, spend
+from bingoprob.errors import TooLarge
+
+T = TypeVar("T")
+Formula = Callable[[Bits], Number]
+Rounder = Callable[[int, int, int], Rounded]
+
+# Bounds never settle an exact tie. After this many doublings the rational gets this much work.
+_EXACT_TRIALS = {2: SECOND / 200, 5: SECOND / 2, 8: math.inf}
+_PLAIN_MAGNITUDE = 2000
+
+
+def settle(formula: Formula, judge: Callable[[Number], T | None], digits: int = 6) -> T:
+    """The first verdict that `judge` can give on ever tighter values of `formula`."""
+    bits = digits * 10 // 3 + 24
+    for doublings in itertools.count():
+        if doublings:
+            spend(product_cost(bits, bits), "proving these digits")
+        if (verdict := judge(formula(bits))) is not None:
+            break
+        if doublings in _EXACT_TRIALS:
+            value = attempt(lambda: formula(None), _EXACT_TRIALS[doublings])
+            if value is not None and (verdict := judge(value)) is not None:
+                break
+        bits *= 2
+    assert verdict is not None
+    return verdict
+
+
+def _ends(value: Number, digits: int) -> tuple[Exact, ...]:
+    if not isinstance(value, Bounds):
+        return (value,)
+    # No rounding boundary but the anchor itself lies this close to the anchor.
+    return value.ends(8 * digits + 2 * value.anchor.denominator.bit_length() + 2 * _PLAIN_MAGNITUDE)
+
+
+def sign(formula: Formula) -> int:
+    """-1, 0 or 1."""
+
+    def judge(value: Number) -> int | None:
+        signs = {(end.numerator > 0) - (end.numerator < 0) for end in _ends(value, 0)}
+        return signs.pop() if len(signs) == 1 else None
+
+    return settle(formula, judge)
+
+
+def _agreed(value: Number, digits: int, rounder: Rounder) -> Rounded | None:
+    results = set()
+    for end in _ends(value, digits):
+        size = end.denominator.bit_length()
+        spend(8 + gcd_cost(min(size, 4 * digits)) + product_cost(size, 4 * digits), "rounding")
+        results.add(rounder(end.numerator, end.denominator, digits))
+    return results.pop() if len(results) == 1 else None
+
+
+def _significant(value: Number, digits: int, root: bool = False) -> Rounded | None:
+    shift = 0
+    if isinstance(value, Bounds) and _PLAIN_MAGNITUDE < abs(size := magnitude(value)) < math.inf:
+        # Bring the value near 1 by an even power of ten: its own digits may not fit in memory.
+        shift = rounding.decimal_exponent(int(size)) // 2 * 2
+        value = enclosed(value, value.bits) * power(Exact(10), -shift, value.bits)
+    result = _agreed(value, digits, rounding.root_to_digits if root else rounding.to_digits)
+    return result and (result[0], result[1] + (shift // 2 if root else shift))
+
+
+def _decimal(result: Rounded) -> Decimal:
+    if abs(result[1]) > decimal.MAX_EMAX // 2:
+        raise TooLarge("the result's exponent is past what a Decimal holds; choose a smaller job")
+    return to_decimal(*result)
+
+
+def significant(formula: Formula, digits: int, root: bool = False) -> Decimal:
+    """The value, or its square root, rounded half-even to significant digits."""
+    return _decimal(settle(formula, lambda value: _significant(value, digits, root), digits))
+
+
+def fixed(formula: Formula, places: int) -> Decimal:
+    """The value rounded half-even to decimal places."""
+    return _decimal(settle(formula, lambda v: _agreed(v, places, rounding.to_places), places))
+
+
+def answer(formula: Formula, digits: object) -> Exact | Decimal:
+    """The one rule of queries: an Exact, or with `digits` a proven Decimal."""
+    if digits is not None:
+        return significant(formula, read_digits(digits))
+    try:
+        return exactly(formula(None))
+    except TooLarge as error:
+        raise TooLarge(f"{error}. For proven decimals instead, pass digits=15") from None

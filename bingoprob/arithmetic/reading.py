@@ -1,0 +1,118 @@
+"""Checking and converting the values that callers pass in."""
+
+import numbers
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+from typing import Any, SupportsIndex
+
+from bingoprob.arithmetic.exact import Exact, reduced, shortest_text
+from bingoprob.arithmetic.numerals import parse_numeral, tidy
+from bingoprob.arithmetic.work import refuse, settings
+from bingoprob.errors import InputError, shown, unknown
+
+NumberLike = int | float | str | Fraction | Decimal | SupportsIndex
+CountLike = int | str | SupportsIndex
+
+_FLOAT_DIGITS = 12
+_MOST_DIGITS = 1_000_000
+_LONGEST_LIST = 1_000_000
+
+
+def read_number(value: object, name: str, *, parameter: bool = True) -> Exact:
+    """A rational. As a model's `parameter`, a float must not look like a rounded value."""
+    if isinstance(value, bool) or not isinstance(value, str | Decimal | numbers.Real):
+        raise InputError(
+            f"{name} must be a number such as 12, '0.6%' or '3/500', not {shown(value)}"
+        )
+    if isinstance(value, numbers.Rational):
+        return Exact(value)
+    text = shortest_text(value)
+    number = reduced(*parse_numeral(text, name))
+    if parameter and isinstance(value, numbers.Real):
+        significant = re.sub(r"\D", "", text.lower().partition("e")[0]).strip("0")
+        if len(significant) > _FLOAT_DIGITS:
+            guess = number.limit_denominator(10**6)
+            meant = f'"{guess}" or ' if abs(guess - number) * 10**14 < abs(number) else ""
+            raise InputError(
+                f"{name} {text} is a float of over {_FLOAT_DIGITS} digits, so it may be rounded: "
+                f'write {meant}"{text}", in quotes'
+            )
+    return number
+
+
+def read_probability(value: object, name: str, *, parameter: bool = True) -> Exact:
+    chance = read_number(value, name, parameter=parameter)
+    if not 0 <= chance <= 1:
+        mend = f': for a percentage write "{value}%"' if 1 < chance <= 100 else ""
+        raise InputError(f"{name} must be a probability from 0 to 1, not {shown(value)}{mend}")
+    return chance
+
+
+def read_integer(value: object, name: str) -> int:
+    if type(value) is int:
+        return value
+    wrong = InputError(f"{name} must be a whole number, not {shown(value)}")
+    if isinstance(value, str):
+        text = tidy(value).strip()
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+            raise InputError(f"{name} {value!r} is ambiguous: write it without the point")
+        if "%" in text or not re.search(r"\d", text):
+            raise wrong
+    elif isinstance(value, bool) or not isinstance(value, Decimal | numbers.Real):
+        raise wrong
+    number = read_number(value, name, parameter=False)
+    if number.denominator != 1:
+        raise wrong
+    return number.numerator
+
+
+def read_count(value: object, name: str, least: int = 0, most: int | None = None) -> int:
+    count = read_integer(value, name)
+    if count < least:
+        raise InputError(f"{name} must be at least {least}, not {shown(count)}")
+    if most is not None and count > most:
+        raise InputError(f"{name} must be at most {shown(most)}, not {shown(count)}")
+    return count
+
+
+def read_digits(value: object, name: str = "digits", least: int = 1) -> int:
+    digits = read_count(value, name, least)
+    limit = int(_MOST_DIGITS * max(settings.get().effort, 1))
+    if digits > limit:
+        refuse(f"{name}={shown(digits)}", "digits", digits // limit)
+    return digits
+
+
+def read_flag(value: object, name: str) -> bool:
+    if type(value).__name__ not in ("bool", "bool_", "int") or value not in (False, True):
+        raise InputError(f"{name} must be True or False, not {shown(value)}")
+    return bool(value)
+
+
+def plain_words(text: str) -> str:
+    """Text in lower case, with hyphens and spare spaces made single spaces."""
+    return " ".join(tidy(text).lower().replace("-", " ").replace("_", " ").split())
+
+
+def read_choice(value: object, name: str, choices: Iterable[str]) -> str:
+    names = list(choices)
+    if isinstance(value, str) and (words := plain_words(value)) in names:
+        return words
+    raise unknown(name, value, names)
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def read_list(value: Any, name: str) -> list[Any]:
+    if not is_list(value):
+        raise InputError(f"{name} must be a list, not {shown(value)}")
+    limit = int(_LONGEST_LIST * max(settings.get().effort, 1))
+    entries = list(islice(value, limit + 1))
+    if len(entries) > limit:
+        refuse(f"the list of {name}", "entries", 1)
+    return entries
