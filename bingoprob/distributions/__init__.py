@@ -1,0 +1,1 @@
+"""Distribution, and the laws that stand behind it. Internal."""

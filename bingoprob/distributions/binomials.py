@@ -1,0 +1,145 @@
+"""Mixtures of binomial laws: how many of many independent trials succeed."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sympy
+from sympy import ZZ
+
+from bingoprob.arithmetic.algebra import WRITTEN_OUT, Expression, expression, index_symbol
+from bingoprob.arithmetic.bounds import Bits, Number, ratio, total
+from bingoprob.arithmetic.caching import Caching, Memo, lazy
+from bingoprob.arithmetic.exact import ZERO, reduced
+from bingoprob.arithmetic.integers import choose
+from bingoprob.arithmetic.monomials import Monomials, Term
+from bingoprob.arithmetic.power_sums import PowerSum
+from bingoprob.arithmetic.progress import track
+from bingoprob.arithmetic.work import afford, power_cost, product_cost, spend
+from bingoprob.distributions.law import Law, Support
+from bingoprob.distributions.moments import from_binomial_moments
+from bingoprob.errors import TooLarge
+
+_MOST_TRIALS = 10**12  # keeps every power within the exponents of a Decimal
+_WHAT = "this mixture of binomials"
+
+
+@dataclass(frozen=True)
+class Trials(Caching):
+    """P(k of m) = Σ weight × C(m, k) × (success / scale)^k × (failure / scale)^(m - k) / divisor.
+
+    A term is (weight, success, failure). Negative weights take away the cases that do not count.
+    """
+
+    terms: tuple[Term, ...]
+    scale: int
+    divisor: int
+
+    @classmethod
+    def of(cls, weights: Mapping[tuple[int, int], int], scale: int, divisor: int) -> "Trials":
+        """From a mapping of (success, failure) to weight."""
+        spend(len(weights), _WHAT)
+        unit = math.gcd(scale, *(chance for pair in weights for chance in pair))
+        terms = tuple((w, a // unit, b // unit) for (a, b), w in weights.items() if w)
+        return cls(terms, scale // unit, divisor)
+
+    @lazy
+    def _signed_parts(self) -> tuple[Monomials, ...]:
+        plus = (term for term in self.terms if term[0] > 0)
+        minus = ((-w, a, b) for w, a, b in self.terms if w < 0)
+        return Monomials(plus, self.scale), Monomials(minus, self.scale)
+
+    def pmf(self, k: int, m: int, bits: Bits) -> Number:
+        size = m * self.scale.bit_length()
+        if bits is not None and size * len(self.terms) > 10_000:
+            if m > _MOST_TRIALS:
+                raise TooLarge(f"chances of counts are limited to {_MOST_TRIALS:,} trials")
+            plus, minus = (part.bounds(m, k, bits) for part in self._signed_parts)
+            return (plus - minus) * reduced(1, self.divisor)
+        afford(power_cost(size), _WHAT)
+        if 2 * k < m:
+            return self._grouped(k, by_failure=True).at(m - k, bits) * choose(m, k)
+        cost = len(self.terms) * 2 * power_cost(size)
+        spend(cost, _WHAT)
+        terms = track(self.terms, "exact powers", cost)
+        top = int(sum(w * ZZ(a) ** k * ZZ(b) ** (m - k) for w, a, b in terms)) * choose(m, k)
+        return ratio(top, self.divisor * self.scale**m, bits, self.divisor * self.scale)
+
+    @lazy
+    def _sums(self) -> Memo[PowerSum]:
+        return Memo(2)
+
+    def _grouped(self, k: int, by_failure: bool) -> PowerSum:
+        """weight × success^k, as the weights of powers of failure or of success + failure."""
+        if (known := self._sums.get((k, by_failure))) is not None:
+            return known
+        size = k * self.scale.bit_length()
+        each = 0.3 + power_cost(size) + product_cost(size, self.divisor.bit_length())
+        spend(len(self.terms) * each, _WHAT)
+        weights: dict[int, int] = defaultdict(int)
+        for weight, success, failure in self.terms:
+            weights[failure if by_failure else success + failure] += weight * success**k
+        grouped = PowerSum.of(weights, self.scale, self.divisor * self.scale**k)
+        return self._sums.put((k, by_failure), grouped)
+
+    def binomial_moment(self, j: int, m: int, bits: Bits) -> Number:
+        if j > m:
+            return ZERO
+        return self._grouped(j, by_failure=False).at(m - j, bits) * choose(m, j)
+
+
+@dataclass(frozen=True)
+class Successes(Law):
+    """The number of successes in `count` trials. Every value within `ends` is possible."""
+
+    trials: Trials
+    count: int
+    ends: tuple[int, int]
+
+    def _support(self) -> Support:
+        return self.ends
+
+    def gapless(self) -> bool:
+        return True
+
+    def long_tailed(self) -> bool:
+        return self.count > 20
+
+    def _pmf(self, n: int, bits: Bits) -> Number:
+        return self._remembered(("pmf", n, bits), lambda: self.trials.pmf(n, self.count, bits))
+
+    def _sf(self, n: int, bits: Bits) -> Number:
+        least, greatest = self.ends
+        # Sum from the nearer end, or from a neighbour that is already known.
+        if n > least and (before := self._memo.get(("sf", n - 1, bits))) is not None:
+            return before - self._pmf(n, bits)
+        above = greatest - n <= n - least
+        values = range(n + 1, greatest + 1) if above else range(least, n + 1)
+        afford(100 * (values.stop - values.start), _WHAT)
+        chance = total((self._pmf(k, bits) for k in track(values, "counts")), bits)
+        return chance if above else 1 - chance
+
+    def _moment(self, order: int, bits: Bits) -> Number:
+        return from_binomial_moments(
+            order, 0, lambda j: self.trials.binomial_moment(j, self.count, bits), bits
+        )
+
+    def _fractions(self) -> list[tuple[Expression, ...]]:
+        units = self.trials.divisor, self.trials.scale, self.trials.scale
+        return [
+            tuple(expression(reduced(part, unit)) for part, unit in zip(term, units))
+            for term in self.trials.terms
+        ]
+
+    def pgf(self, z: Expression) -> Expression:
+        if len(self.trials.terms) > WRITTEN_OUT:
+            return super().pgf(z)
+        return sympy.Add(*(w * (a * z + b) ** self.count for w, a, b in self._fractions()))
+
+    def cdf_formula(self, n: Expression) -> Expression:
+        if len(self.trials.terms) > 1:
+            return super().cdf_formula(n)
+        [(_, success, failure)], m, k = self._fractions(), self.count, index_symbol("k", n)
+        partial = sympy.Sum(sympy.binomial(m, k) * success**k * failure ** (m - k), (k, 0, n))
+        return sympy.Piecewise((partial, n < m), (1, True))

@@ -1,0 +1,258 @@
+"""Distribution: the one public face of every law."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, overload
+
+from bingoprob.arithmetic.algebra import Expression, expression
+from bingoprob.arithmetic.bounds import Bits, Number, total
+from bingoprob.arithmetic.exact import ZERO, Exact
+from bingoprob.arithmetic.integers import to_text
+from bingoprob.arithmetic.proof import answer, significant
+from bingoprob.arithmetic.reading import (
+    CountLike,
+    NumberLike,
+    read_count,
+    read_digits,
+    read_integer,
+    read_number,
+    read_probability,
+)
+from bingoprob.arithmetic.work import job
+from bingoprob.distributions import search
+from bingoprob.distributions.extremes import Extreme
+from bingoprob.distributions.finite import Finite
+from bingoprob.distributions.law import Law
+from bingoprob.distributions.sums import add
+from bingoprob.errors import InputError, shown
+
+
+@dataclass(frozen=True, repr=False)
+class Distribution:
+    """An immutable distribution over the integers, with finite or infinite support.
+
+    Models make these, and so does `distribution`. A query returns an `Exact`; with `digits=d` it
+    returns the true value as a `Decimal`, rounded half-even to d significant digits. `rules`
+    states the model in words, and `quantity` names what is counted.
+
+    >>> die = distribution(dict.fromkeys(range(1, 7), 1))
+    >>> die.max_of(2).mean(), die.sum_of(3).cdf(9, digits=4)
+    (Exact(161, 36), Decimal('0.3750'))
+    """
+
+    _law: Law
+    rules: str = field(default="", compare=False)
+    quantity: str = field(default="value", compare=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._law, Law):
+            raise InputError("make a Distribution with distribution({value: weight})")
+
+    def __repr__(self) -> str:
+        return f"<Distribution: {self.rules}>"
+
+    @overload
+    def pmf(self, n: CountLike, digits: None = None) -> Exact: ...
+    @overload
+    def pmf(self, n: CountLike, digits: CountLike) -> Decimal: ...
+    @job
+    def pmf(self, n: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
+        """P(X = n)."""
+        value = read_integer(n, "n")
+        return answer(lambda bits: self._law.pmf(value, bits), digits)
+
+    @overload
+    def cdf(self, n: CountLike, digits: None = None) -> Exact: ...
+    @overload
+    def cdf(self, n: CountLike, digits: CountLike) -> Decimal: ...
+    @job
+    def cdf(self, n: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
+        """P(X <= n)."""
+        value = read_integer(n, "n")
+        return answer(lambda bits: self._law.cdf(value, bits), digits)
+
+    @overload
+    def sf(self, n: CountLike, digits: None = None) -> Exact: ...
+    @overload
+    def sf(self, n: CountLike, digits: CountLike) -> Decimal: ...
+    @job
+    def sf(self, n: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
+        """P(X > n)."""
+        value = read_integer(n, "n")
+        return answer(lambda bits: self._law.sf(value, bits), digits)
+
+    @overload
+    def moment(self, k: CountLike, digits: None = None) -> Exact: ...
+    @overload
+    def moment(self, k: CountLike, digits: CountLike) -> Decimal: ...
+    @job
+    def moment(self, k: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
+        """The raw moment E[X^k]."""
+        order = read_count(k, "the order k")
+        return answer(lambda bits: self._law.moment(order, bits), digits)
+
+    @overload
+    def mean(self, digits: None = None) -> Exact: ...
+    @overload
+    def mean(self, digits: CountLike) -> Decimal: ...
+    def mean(self, digits: CountLike | None = None) -> Exact | Decimal:
+        """E[X]."""
+        return self.moment(1, digits)
+
+    @overload
+    def variance(self, digits: None = None) -> Exact: ...
+    @overload
+    def variance(self, digits: CountLike) -> Decimal: ...
+    @job
+    def variance(self, digits: CountLike | None = None) -> Exact | Decimal:
+        """E[X^2] - E[X]^2."""
+        return answer(self._law.variance, digits)
+
+    @job
+    def std(self, digits: CountLike = 15) -> Decimal:
+        """The standard deviation: always a Decimal, since it is seldom rational."""
+        return significant(self._law.variance, read_digits(digits), root=True)
+
+    def support(self) -> tuple[int, int | float]:
+        """The least and the greatest possible value; the greatest may be `math.inf`."""
+        least, greatest = self._law.support
+        return least, math.inf if greatest is None else greatest
+
+    @job
+    def quantile(self, q: NumberLike) -> int | float:
+        """The least n with cdf(n) >= q. For q = 0 and 1, the ends of the support."""
+        chance = read_probability(q, "q", parameter=False)
+        return (
+            self.support()[int(chance)] if chance in (0, 1) else search.quantile(self._law, chance)
+        )
+
+    def median(self) -> int:
+        """The least n with cdf(n) >= 1/2."""
+        return int(self.quantile(Exact(1, 2)))
+
+    @job
+    def mode(self) -> int:
+        """The likeliest value; of several, the least."""
+        return search.mode(self._law)
+
+    @overload
+    def probability(self, predicate: Callable[[int], object], digits: None = None) -> Exact: ...
+    @overload
+    def probability(self, predicate: Callable[[int], object], digits: CountLike) -> Decimal: ...
+    def probability(
+        self, predicate: Callable[[int], object], digits: CountLike | None = None
+    ) -> Exact | Decimal:
+        """P(predicate(X)), over a finite support."""
+        _require_function(predicate, "predicate")
+        return self.expect(lambda n: bool(predicate(n)), digits)
+
+    @overload
+    def expect(self, function: Callable[[int], NumberLike], digits: None = None) -> Exact: ...
+    @overload
+    def expect(self, function: Callable[[int], NumberLike], digits: CountLike) -> Decimal: ...
+    @job
+    def expect(
+        self, function: Callable[[int], NumberLike], digits: CountLike | None = None
+    ) -> Exact | Decimal:
+        """E[function(X)], over a finite support. The function must return rational numbers."""
+        _require_function(function, "function")
+        law = self._law
+        if law.support[1] is None:
+            raise InputError(
+                "probability and expect need a finite support, since an infinite tail is never "
+                "cut off: use cdf, sf or moment"
+            )
+        results = ((n, function(n)) for n in law.values() if law.possible(n))
+        payoffs = {
+            n: Exact(value)
+            if isinstance(value, bool)
+            else read_number(value, "the function's value")
+            for n, value in results
+        }
+
+        def expectation(bits: Bits) -> Number:
+            return total((law.pmf(n, bits) * x for n, x in payoffs.items() if x), bits)
+
+        constant = set(payoffs.values())
+        return answer((lambda _: max(constant)) if len(constant) == 1 else expectation, digits)
+
+    def _extreme(self, m: CountLike, greatest: bool) -> Distribution:
+        copies = read_count(m, "the number of copies", 1)
+        word = "greatest" if greatest else "least"
+        rules = f"the {word} of {to_text(copies)} independent copies of ({self.rules})"
+        law = self._law
+        if isinstance(law, Extreme) and law.greatest == greatest:
+            copies, law = copies * law.copies, law.single
+        return Distribution(
+            law if copies == 1 else Extreme(law, copies, greatest), rules, self.quantity
+        )
+
+    def min_of(self, m: CountLike) -> Distribution:
+        """The least of m independent copies. Cards under one caller are not independent."""
+        return self._extreme(m, greatest=False)
+
+    def max_of(self, m: CountLike) -> Distribution:
+        """The greatest of m independent copies."""
+        return self._extreme(m, greatest=True)
+
+    @job
+    def sum_of(self, m: CountLike) -> Distribution:
+        """The sum of m independent copies."""
+        copies = read_count(m, "the number of copies", 1)
+        rules = f"the sum of {to_text(copies)} independent copies of ({self.rules})"
+        return Distribution(add(((self._law, copies),)), rules, self.quantity)
+
+    @job
+    def plus(self, other: Distribution | CountLike) -> Distribution:
+        """The sum with an independent variable, or with a whole number."""
+        if not isinstance(other, Distribution):
+            shift = read_integer(other, "what is added, if not a Distribution,")
+            other = Distribution(Finite.certain(shift), to_text(shift), self.quantity)
+        rules = f"({self.rules}) plus, independently, ({other.rules})"
+        quantity = self.quantity if self.quantity == other.quantity else "value"
+        return Distribution(add(((self._law, 1), (other._law, 1))), rules, quantity)
+
+    @job
+    def pgf(self, z: Any = "z") -> Expression:
+        """The generating function E[z^X], as a sympy expression in z."""
+        variable = expression(z, "z")
+        formula = self._law.pgf(variable)
+        return formula.doit() if variable.is_number else formula
+
+    @job
+    def cdf_formula(self, n: Any = "n") -> Expression:
+        """A sympy expression for P(X <= n), for whole n >= 0. Long sums stay in Σ notation."""
+        variable = expression(n, "n")
+        if variable.is_number:
+            return expression(self.cdf(variable))
+        return self._law.cdf_formula(variable)
+
+
+def _require_function(value: object, name: str) -> None:
+    if not callable(value):
+        raise InputError(f"{name} must be a function such as lambda n: n > 9, not {shown(value)}")
+
+
+@job
+def distribution(weights: Mapping[Any, NumberLike]) -> Distribution:
+    """A finite Distribution from a mapping of whole values to relative weights."""
+    if not isinstance(weights, Mapping):
+        raise InputError(f"weights must map values to weights, like {{1: 3}}, not {shown(weights)}")
+    read: dict[int, Exact] = {}
+    for value, given in weights.items():
+        weight = read_number(given, f"the weight of {shown(value)}")
+        if weight < 0:
+            raise InputError(f"the weight of {shown(value)} must not be negative: {shown(given)}")
+        n = read_integer(value, "each value")
+        read[n] = read.get(n, ZERO) + weight
+    if not any(read.values()):
+        raise InputError("a distribution needs at least one weight above 0")
+    if len(read) <= 12:
+        rules = "weights " + ", ".join(f"{to_text(n)}: {w}" for n, w in sorted(read.items()))
+    else:
+        rules = f"given weights on {len(read)} values"
+    return Distribution(Finite.of_fractions(read), rules)

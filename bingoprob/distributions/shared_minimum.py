@@ -1,0 +1,71 @@
+"""The least of many variables that are independent once something they share is known."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from bingoprob.arithmetic.algebra import Expression
+from bingoprob.arithmetic.bounds import Bits, Number
+from bingoprob.arithmetic.caching import Caching, Memo, lazy
+from bingoprob.arithmetic.power_sums import PowerSum
+from bingoprob.arithmetic.work import product_cost, spend
+from bingoprob.distributions.law import Law, Support
+
+
+@dataclass(frozen=True)
+class Survival(Caching):
+    """rows[n] at m is the chance that all of m variables exceed n. Later rows are zero."""
+
+    rows: tuple[PowerSum, ...]
+
+    @lazy
+    def support(self) -> tuple[int, int]:
+        greatest = sum(any(row.bases) for row in self.rows)
+        return sum(row.limit == 1 for row in self.rows), greatest
+
+    @lazy
+    def _merged(self) -> Memo[PowerSum]:
+        return Memo(2)
+
+    def moment(self, order: int) -> PowerSum:
+        """Σ ((n + 1)^order - n^order) rows[n] as one sum, in which equal bases meet."""
+        if (known := self._merged.get(order)) is not None:
+            return known
+        scale = math.lcm(*(row.scale for row in self.rows))
+        divisor = math.lcm(*(row.divisor for row in self.rows))
+        each = 0.4 + product_cost(scale.bit_length(), divisor.bit_length())
+        weights: dict[int, int] = defaultdict(int)
+        for n, row in enumerate(self.rows):
+            spend(len(row.bases) * each, "this moment")
+            stretch = scale // row.scale
+            rise = ((n + 1) ** order - n**order) * (divisor // row.divisor)
+            for base, weight in zip(row.bases, row.weights):
+                weights[base * stretch] += weight * rise
+        return self._merged.put(order, PowerSum.of(weights, scale, divisor))
+
+
+@dataclass(frozen=True)
+class SharedMinimum(Law):
+    """The least of `copies` variables; with None, its limit as they grow without end.
+
+    `independent` is the same law as a plain minimum, where it is one, for its formula.
+    """
+
+    survival: Survival
+    copies: int | None
+    independent: Law | None = field(default=None, compare=False)
+
+    def _support(self) -> Support:
+        return self.survival.support
+
+    def _at(self, powers: PowerSum, bits: Bits) -> Number:
+        return powers.limit if self.copies is None else powers.at(self.copies, bits)
+
+    def _sf(self, n: int, bits: Bits) -> Number:
+        return self._at(self.survival.rows[n], bits)
+
+    def _moment(self, order: int, bits: Bits) -> Number:
+        return self._at(self.survival.moment(order), bits)
+
+    def cdf_formula(self, n: Expression) -> Expression:
+        return self.independent.cdf_formula(n) if self.independent else super().cdf_formula(n)
