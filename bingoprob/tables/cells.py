@@ -1,0 +1,119 @@
+"""Cells: one number each, rounded by proof and written in the table's style."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bingoprob.arithmetic.bounds import Bits, Number, exactly, magnitude, reciprocal
+from bingoprob.arithmetic.exact import ONE, ZERO, Exact
+from bingoprob.arithmetic.integers import to_text
+from bingoprob.arithmetic.proof import Formula, fixed, settle, sign, significant
+from bingoprob.arithmetic.reading import read_choice, read_digits, read_flag
+from bingoprob.errors import InputError, TooLarge
+
+Value = int | Exact | Decimal | None
+
+STYLES = ("decimal", "percent", "one in")
+_DEFAULT_PLACES = 6
+_LONGEST_ODDS = 10**30  # "1 in N" changes to scientific notation here
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: Value
+
+    @classmethod
+    def count(cls, number: int) -> Cell:
+        return cls(to_text(number), number)
+
+
+def decimal_text(number: Decimal) -> str:
+    """Positional notation, unless that needs a long run of zeros or hides the precision."""
+    positional = number.adjusted() >= -7 and int(number.as_tuple().exponent) <= 0
+    return format(number, "f" if positional else "e")
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """`places` or `digits`; with neither, exact fractions."""
+
+    places: int | None
+    digits: int | None
+    style: str
+
+    @classmethod
+    def read(cls, places: object, digits: object, exact: object, style: object) -> Rounding:
+        whole = read_flag(exact, "exact")
+        if (places is not None) + (digits is not None) + whole > 1:
+            raise InputError("choose only one of places, digits and exact")
+        if places is None and digits is None and not whole:
+            places = _DEFAULT_PLACES
+        return cls(
+            None if places is None else read_digits(places, "places", 0),
+            None if digits is None else read_digits(digits),
+            read_choice(style, "style", STYLES),
+        )
+
+    def describe(self) -> str:
+        if self.places is not None:
+            return f"exact values rounded half-even to {self.places} decimal places"
+        if self.digits is not None:
+            return f"exact values rounded half-even to {self.digits} significant digits"
+        return "exact fractions"
+
+    def number(self, formula: Formula) -> Cell:
+        """A quantity that is not a chance, such as a mean."""
+        if self.places is not None:
+            rounded = fixed(formula, self.places)
+            return Cell(format(rounded, "f"), rounded)
+        if self.digits is not None:
+            rounded = significant(formula, self.digits)
+            return Cell(decimal_text(rounded), rounded)
+        try:
+            value = exactly(formula(None))
+        except TooLarge as error:
+            raise TooLarge(f"{error}. For proven decimals instead, pass digits=15") from None
+        return Cell(str(value), value)
+
+    def chance(self, formula: Formula, certainty: Callable[[], Exact | None] | None = None) -> Cell:
+        """A probability. `certainty` gives 0 if it is impossible, 1 if certain, and else None."""
+        known = certainty() if certainty else _certainty(formula)
+        if self.style == "one in":
+            return self._odds(formula, known)
+        factor, unit = (100, "%") if self.style == "percent" else (1, "")
+        if known is None:
+            cell = self.number(formula if factor == 1 else lambda bits: formula(bits) * factor)
+        else:
+            cell = self._bare(int(known) * factor)
+        return Cell(cell.text + unit, cell.value)
+
+    def _bare(self, number: int) -> Cell:
+        rounded = self.places is not None or self.digits is not None
+        return Cell(str(number), Decimal(number) if rounded else Exact(number))
+
+    def _odds(self, formula: Formula, known: Exact | None) -> Cell:
+        if known == 0:
+            return Cell("0", None)
+
+        def inverse(bits: Bits) -> Number:
+            if bits is None:
+                return 1 / exactly(formula(None))
+            return settle(formula, reciprocal, bits * 3 // 10)
+
+        rounding = self
+        if known is None and self.places is not None:
+            huge = (
+                magnitude(inverse(30)) > 99 and sign(lambda b: formula(b) * _LONGEST_ODDS - 1) < 0
+            )
+            rounding = Rounding(None, self.places + 1, self.style) if huge else self
+        cell = self._bare(1) if known else rounding.number(inverse)
+        return Cell(f"1 in {cell.text}", cell.value)
+
+
+def _certainty(formula: Formula) -> Exact | None:
+    if not sign(formula):
+        return ZERO
+    return None if sign(lambda bits: formula(bits) - 1) else ONE

@@ -1,0 +1,124 @@
+"""LaTeX tables, for the packages booktabs and longtable."""
+
+import re
+import textwrap
+from itertools import zip_longest
+
+from bingoprob.tables.content import Content
+from bingoprob.tables.plain_formats import one_line
+
+_PAGE_ROWS = 36  # more lines than this go in a longtable
+_PAGE_WIDTH = 68  # in digits, for the article class at 10 points
+_GUTTER = 3
+_LONGEST_LINE = 28  # longer numbers continue on further rows, which can cross pages
+_HEADER_WIDTH = 14
+
+_ESCAPES = {c: f"\\{c}" for c in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "−": "$-$",
+    "★": r"$\star$",
+}
+
+
+def escape(text: str) -> str:
+    escaped = "".join(_ESCAPES.get(c, c) for c in one_line(text))
+    return re.sub(r"-(?=-)", "-{}", escaped)
+
+
+def _number(text: str) -> str:
+    if match := re.fullmatch(r"(1 in )?([-\d.]+)?e\+?(-?\d+)(%?)", text):
+        power = rf"${match[2] or ''} \times 10^{{{match[3]}}}$"
+        return (match[1] or "") + power + escape(match[4])
+    return "$-$" + escape(text[1:]) if text.startswith("-") else escape(text)
+
+
+def _pieces(text: str) -> list[str]:
+    """A number, cut into lines if it is long; a fraction's bar starts a line."""
+    if len(text) <= _LONGEST_LINE + 8:
+        return [text]
+    parts = re.split(r"(?=[/e])", text)
+    return [p[i : i + _LONGEST_LINE] for p in parts for i in range(0, len(p), _LONGEST_LINE)]
+
+
+def _panels(widths: list[int]) -> list[list[int]]:
+    """Groups of columns that fit the page, each led by the first column."""
+    panels = [[0]]
+    for column in range(1, len(widths)):
+        used = sum(widths[c] + _GUTTER for c in (*panels[-1], column))
+        if used > _PAGE_WIDTH + _GUTTER and len(panels[-1]) > 1:
+            panels.append([0])
+        panels[-1].append(column)
+    return panels
+
+
+def _line(cells: list[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _header(lines: list[str]) -> str:
+    stacked = r" \\ ".join(map(escape, lines))
+    return rf"\shortstack[r]{{{stacked}}}" if len(lines) > 1 else stacked
+
+
+def to_latex(table: Content) -> str:
+    cells = [[_pieces(text) for text in row] for row in table.texts()]
+    columns = range(len(table.headers))
+    widths = [max((len(p) for row in cells for p in row[c]), default=1) for c in columns]
+    headers = [[one_line(header)] for header in table.headers]
+    if sum(max(w, len(h)) + _GUTTER for w, [h] in zip(widths, headers)) > _PAGE_WIDTH + _GUTTER:
+        headers = [
+            textwrap.wrap(h, max(w, _HEADER_WIDTH)) or [""] for w, [h] in zip(widths, headers)
+        ]
+    panels = _panels([max(w, *map(len, lines)) for w, lines in zip(widths, headers)])
+
+    blocks = []
+    for panel in panels:
+        body = []
+        for row in cells:
+            lines = list(zip_longest(*(row[c] for c in panel), fillvalue=""))
+            body += [_line([_number(text) for text in line]) for line in lines]
+            body += [r"\addlinespace"] * (len(lines) > 1)
+        head = [r"\toprule", _line([_header(headers[c]) for c in panel]), r"\midrule"]
+        caption = escape(table.caption) if table.caption and panel is panels[0] else None
+        notes = list(map(escape, table.notes)) if panel is panels[-1] else []
+        long = len(body) > _PAGE_ROWS or len(panels) > 1
+        write = _longtable if long else _tabular
+        blocks += write("r" * len(panel), head, body, caption, notes)
+    needs = "booktabs,longtable" if any("longtable" in line for line in blocks) else "booktabs"
+    return "\n".join([rf"% Needs \usepackage{{{needs}}}", *blocks]) + "\n"
+
+
+def _notes(notes: list[str]) -> list[str]:
+    return [rf"\par\noindent{{\footnotesize {note}\par}}" for note in notes]
+
+
+def _tabular(
+    columns: str, head: list[str], body: list[str], caption: str | None, notes: list[str]
+) -> list[str]:
+    lines = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\bottomrule", r"\end{tabular}"]
+    lines += [r"\par\smallskip", *_notes(notes)] if notes else []
+    if caption is None:
+        return lines
+    opening = [r"\begin{table}[htbp]", r"\centering", rf"\caption{{{caption}}}", r"\smallskip"]
+    return [*opening, *lines, r"\end{table}"]
+
+
+def _longtable(
+    columns: str, head: list[str], body: list[str], caption: str | None, notes: list[str]
+) -> list[str]:
+    first = [] if caption is None else [rf"\caption{{{caption}}} \\", *head, r"\endfirsthead"]
+    foot = [r"\bottomrule", r"\endfoot"]
+    opening = rf"\begin{{longtable}}{{{columns}}}"
+    return [opening, *first, *head, r"\endhead", *foot, *body, r"\end{longtable}", *_notes(notes)]

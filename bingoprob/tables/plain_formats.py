@@ -1,0 +1,100 @@
+"""Aligned text, CSV, Markdown and HTML. In each, a user's label stays text."""
+
+import csv
+import html
+import io
+import re
+import unicodedata
+
+from bingoprob.tables.content import Content
+
+_WIDEST_PADDED = 60  # one very long fraction should not widen every other row
+
+
+def one_line(text: str) -> str:
+    """Text with line ends and other control characters made spaces."""
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Zl", "Zp") else c for c in text)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    marks = sum(unicodedata.category(c) in ("Mn", "Me", "Cf") for c in text)
+    return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text) - marks
+
+
+def aligned(rows: list[list[str]]) -> list[list[str]]:
+    widths = [min(max(map(_width, column)), _WIDEST_PADDED) for column in zip(*rows)]
+    return [[" " * (w - _width(text)) + text for text, w in zip(row, widths)] for row in rows]
+
+
+def to_text(table: Content) -> str:
+    rows = aligned([[one_line(header) for header in table.headers], *table.texts()])
+    caption = [one_line(table.caption), ""] if table.caption else []
+    return "\n".join([*caption, *map("  ".join, rows), *map(one_line, table.notes)])
+
+
+def _inert(text: str) -> str:
+    """An apostrophe stops a spreadsheet from running a label as a formula."""
+    risky = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r", "\n"))
+    return f"'{text}" if risky else text
+
+
+def to_csv(table: Content) -> str:
+    def line(cells: list[str]) -> str:
+        out = io.StringIO()
+        # Where the locale splits at semicolons or tabs, an unquoted label could start a new cell.
+        split = any(mark in cell for cell in cells for mark in ";\t\r")
+        csv.writer(out, quoting=csv.QUOTE_ALL if split else csv.QUOTE_MINIMAL).writerow(cells)
+        return out.getvalue().removesuffix("\r\n") + "\n"
+
+    remarks = (table.caption, *table.notes) if table.caption else ()
+    return "".join(
+        [
+            line([_inert(header) for header in table.headers]),
+            *(",".join(row) + "\n" for row in table.texts()),
+            *(line([f"# {one_line(remark)}"]) for remark in remarks),
+        ]
+    )
+
+
+def _markdown(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]|~$#])", r"\\\1", one_line(text))
+    return html.escape(escaped, quote=False)
+
+
+def _paragraph(text: str) -> str:
+    """Also stops a leading "1." or "-" from opening a list."""
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", _markdown(text).strip())
+
+
+def to_markdown(table: Content) -> str:
+    headers, *rows = aligned([[_markdown(h).rjust(3) for h in table.headers], *table.texts()])
+    rule = ["-" * (_width(header) - 1) + ":" for header in headers]
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in (headers, rule, *rows))
+    caption = [_paragraph(table.caption)] if table.caption else []
+    return "\n\n".join([*caption, grid, *map(_paragraph, table.notes)]) + "\n"
+
+
+def _html(text: str) -> str:
+    return html.escape(one_line(text))
+
+
+def to_html(table: Content) -> str:
+    def row(tag: str, cells: list[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{_html(text)}</{tag}>" for text in cells) + "</tr>"
+
+    # The classes keep a notebook from reading a label's dollar signs as mathematics.
+    plain = 'class="tex2jax_ignore mathjax_ignore"'
+    return "\n".join(
+        [
+            f'<table {plain} style="text-align: right; overflow-wrap: anywhere">',
+            *([f"<caption>{_html(table.caption)}</caption>"] if table.caption else []),
+            f"<thead>{row('th', list(table.headers))}</thead>",
+            "<tbody>",
+            *(row("td", cells) for cells in table.texts()),
+            "</tbody>",
+            "</table>",
+            *(f"<p {plain}>{_html(note)}</p>" for note in table.notes),
+        ]
+    )
