@@ -1,0 +1,1 @@
+"""Occupancy, collections, pity and banners. Internal."""

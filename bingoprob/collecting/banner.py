@@ -1,0 +1,242 @@
+"""Banner: a gacha banner with soft and hard pity, and a featured item."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+import sympy
+
+from bingoprob.arithmetic.algebra import (
+    INTEGRAL,
+    Expression,
+    Polynomial,
+    expression,
+    index_symbol,
+    multiply,
+)
+from bingoprob.arithmetic.exact import ONE, Exact
+from bingoprob.arithmetic.reading import (
+    CountLike,
+    NumberLike,
+    is_list,
+    read_count,
+    read_flag,
+    read_list,
+    read_probability,
+)
+from bingoprob.arithmetic.work import job, reserve, spend, sum_cost
+from bingoprob.collecting.renewals import Cycle, Items, Pulls
+from bingoprob.collecting.series import Ratio
+from bingoprob.distributions.binomials import Successes, Trials
+from bingoprob.distributions.distribution import Distribution
+from bingoprob.distributions.finite import Finite
+from bingoprob.distributions.law import Law
+from bingoprob.errors import InputError, shown
+
+_WHAT = "a pity count this long"
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Banner:
+    """Each pull gives a top item at a rate that depends on the pulls since the last one.
+
+    Pull number `soft` is the first with `rate + step`, each later one adds `step`, and pull `hard`
+    is certain. `rate` may instead be a list by pull number, whose last entry repeats. A top item is
+    the featured one with chance `featured`; with `guarantee`, a miss makes the next one certain.
+
+    >>> Banner("0.6%", soft=74, step="6%", hard=90).pulls().mean(digits=8)
+    Decimal('62.297332')
+    """
+
+    rate: Exact | tuple[Exact, ...]
+    soft: int | None
+    step: Exact
+    hard: int | None
+    featured: Exact
+    guarantee: bool
+    _since: int = 0
+    _guaranteed: bool = False
+
+    def __init__(
+        self,
+        rate: NumberLike | Iterable[NumberLike],
+        *,
+        soft: CountLike | None = None,
+        step: NumberLike = 0,
+        hard: CountLike | None = None,
+        featured: NumberLike = 1,
+        guarantee: bool = False,
+    ) -> None:
+        vars(self).update(
+            rate=_read_table(rate) if is_list(rate) else read_probability(rate, "rate"),
+            soft=None if soft is None else read_count(soft, "soft", 1),
+            step=read_probability(step, "step"),
+            hard=None if hard is None else read_count(hard, "hard", 1),
+            featured=read_probability(featured, "featured"),
+            guarantee=read_flag(guarantee, "guarantee"),
+        )
+        if isinstance(self.rate, tuple) and (self.soft or self.step):
+            raise InputError("give either a list of rates, or soft and step, not both")
+        if self.step and self.soft is None:
+            raise InputError("step needs soft, the number of the first pull with a raised rate")
+        if self.soft and self.hard and self.soft > self.hard:
+            raise InputError(
+                f"soft ({shown(self.soft)}) must not come after hard ({shown(self.hard)})"
+            )
+        if self._certain() is None and not self._table()[-1]:
+            raise InputError(
+                "the rate ends at 0, so a top item may never come: raise it, or set hard"
+            )
+        if not (self.featured or self.guarantee):
+            raise InputError("with featured=0 and no guarantee the featured item never comes")
+
+    def _table(self) -> tuple[Exact, ...]:
+        return self.rate if isinstance(self.rate, tuple) else (self.rate,)
+
+    def _certain(self) -> int | None:
+        """The first pull that cannot fail, if there is one."""
+        table = self._table()
+        pulls = [self.hard, table.index(ONE) + 1 if ONE in table else None]
+        if self.soft and self.step:
+            pulls.append(self.soft - 1 + max(math.ceil((1 - table[0]) / self.step), 1))
+        return min((pull for pull in pulls if pull is not None), default=None)
+
+    def _rates(self) -> list[Exact]:
+        """The rate of each pull, up to the one that is certain or that repeats."""
+        table, certain = self._table(), self._certain()
+        count = certain or len(table)
+        reserve(
+            count * count * max(r.denominator for r in (*table, self.step)).bit_length() // 4, _WHAT
+        )
+        spend(10 * count, _WHAT)
+        rates = [table[min(i, len(table) - 1)] for i in range(count)]
+        if self.soft and self.step:
+            rates[self.soft - 1 :] = [
+                r + self.step * i for i, r in enumerate(rates[self.soft - 1 :], 1)
+            ]
+        if certain:
+            rates[-1] = ONE
+        while len(rates) > 1 and rates[-1] == rates[-2]:
+            rates.pop()
+        return rates
+
+    def _cycle(self, since: int, guaranteed: bool) -> Cycle:
+        """The pulls for the next featured item."""
+        rates = self._rates()
+        ahead = rates[since:] or rates[-1:]
+        hit, whole = self.featured.as_integer_ratio()
+        scale = math.lcm(*(rate.denominator for rate in rates)) * whole
+        top, bottom = _top_item(ahead, scale)
+        sure = guaranteed or self.featured == 1
+        if not sure:
+            again, under = _top_item(rates, scale)
+            miss = again.quo_ground(whole) * (whole - hit)
+            if self.guarantee:
+                top = multiply(top, under * hit + miss * whole).quo_ground(whole)
+                bottom = multiply(bottom, under)
+            elif bottom == under:
+                top, bottom = top.quo_ground(whole) * hit, under - miss
+            else:
+                top = multiply(top.quo_ground(whole) * hit, under)
+                bottom = multiply(bottom, under - miss)
+        endless = rates[-1] < 1 or not (sure or self.guarantee)
+        decays = tuple(1 - rate for rate in (rates[0], ahead[0], rates[-1]))
+        simple = sure and not endless and not isinstance(self.rate, tuple) and not since
+        formula = self._soft_pity_formula if simple else None
+        return Cycle(Ratio.of(top, bottom, scale), endless, decays, formula)
+
+    def _soft_pity_formula(self, n: Expression) -> Expression:
+        miss, certain = expression(1 - self._table()[0]), self._certain()
+        pieces = [(1 - miss**n, n < certain)]
+        if self.soft and self.step:
+            k = index_symbol("k", n)
+            raised = sympy.Product(miss - k * expression(self.step), (k, 1, n - self.soft + 1))
+            pieces = [(1 - miss**n, n < min(self.soft, certain or 0))]
+            pieces.append((1 - miss ** (self.soft - 1) * raised, n < certain))
+        return sympy.Piecewise(*pieces, (1, True))
+
+    def __repr__(self) -> str:
+        return f"<Banner: {self._rules()}>"
+
+    def _rules(self) -> str:
+        runs = ((rate, len(list(same))) for rate, same in groupby(self._table()))
+        table = ", ".join(str(rate) if n == 1 else f"{rate} ({n} pulls)" for rate, n in runs)
+        parts = [
+            f"rates by pull {table}" if isinstance(self.rate, tuple) else f"rate {table}",
+            self.step and f"rising by {self.step} on each pull from number {shown(self.soft)}",
+            self.hard and f"certain on pull {shown(self.hard)}",
+            self.featured < 1 and f"a top item is featured with chance {self.featured}",
+            self.guarantee and "a miss makes the next one featured",
+            self._since and f"{shown(self._since)} pulls since the last top item",
+            self._guaranteed and "the next top item is featured",
+        ]
+        return "; ".join(part for part in parts if isinstance(part, str))
+
+    @job
+    def pulls(self, items: CountLike = 1) -> Distribution:
+        """The pulls from now until that many featured items have come."""
+        wanted = read_count(items, "items")
+        law: Law = self._cycle(self._since, self._guaranteed) if wanted else Finite.certain(0)
+        if wanted > 1:
+            law = Pulls(
+                tuple((Counter([law]) + Counter({self._cycle(0, False): wanted - 1})).items())
+            )
+        goal = "1 featured item" if wanted == 1 else f"{shown(wanted)} featured items"
+        return Distribution(law, f"pulls for {goal}; {self._rules()}", "pulls")
+
+    @job
+    def items(self, pulls: CountLike) -> Distribution:
+        """The featured items that come in that many more pulls."""
+        budget, rates = read_count(pulls, "pulls"), self._rates()
+        law: Law
+        if len(rates) == 1 and (self.featured == 1 or not (self.guarantee or self._guaranteed)):
+            hit, scale = (rates[0] * self.featured).as_integer_ratio()
+            ends = (budget if hit == scale else 0, budget)
+            law = Successes(Trials.of({(hit, scale - hit): 1}, scale, 1), budget, ends)
+        else:
+            law = Items(self._cycle(self._since, self._guaranteed), self._cycle(0, False), budget)
+        return Distribution(
+            law, f"featured items in {shown(budget)} pulls; {self._rules()}", "items"
+        )
+
+    def given(self, since: CountLike = 0, guaranteed: bool = False) -> Banner:
+        """The Banner `since` pulls after a top item; `guaranteed` if the next is featured."""
+        certain = self._certain()
+        later = copy.copy(self)
+        vars(later).update(
+            _since=read_count(since, "since", 0, None if certain is None else certain - 1),
+            _guaranteed=read_flag(guaranteed, "guaranteed"),
+        )
+        return later
+
+
+def _read_table(rates: object) -> tuple[Exact, ...]:
+    entries = read_list(rates, "rates")
+    if not entries:
+        raise InputError("the list of rates must not be empty")
+    return tuple(
+        read_probability(rate, f"the rate of pull {n}") for n, rate in enumerate(entries, 1)
+    )
+
+
+def _top_item(rates: list[Exact], scale: int) -> tuple[Polynomial, Polynomial]:
+    """The numerator and denominator of the generating function of the pulls for a top item."""
+    [z] = INTEGRAL.gens
+    spend(len(rates) * (5 + 2 * sum_cost(len(rates) * scale.bit_length())), _WHAT)
+    weights, waiting = {}, 1
+    for n, rate in enumerate(rates, 1):
+        weights[(n,)] = waiting * int(rate * scale)
+        waiting *= int((1 - rate) * scale)
+    # The last rate repeats as a geometric series; for a certain pull this factor is 1.
+    last = weights.pop((len(rates),)) * z ** len(rates)
+    bottom = 1 - int((1 - rates[-1]) * scale) * z
+    top = multiply(INTEGRAL(weights), bottom) + last
+    # A long run at the first rate is geometric too, and collapses to a few terms.
+    first = 1 - int((1 - rates[0]) * scale) * z
+    shorter = multiply(top, first)
+    return (shorter, bottom * first) if len(shorter) + 4 < len(top) else (top, bottom)

@@ -1,0 +1,203 @@
+"""Collecting with pity, followed draw by draw with integer weights."""
+
+import math
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bingoprob.arithmetic.integers import choose
+from bingoprob.arithmetic.progress import track
+from bingoprob.arithmetic.work import afford, product_cost, reserve, spend, sum_cost
+from bingoprob.collecting.equal_odds import EqualOdds
+from bingoprob.collecting.pity import Purse
+from bingoprob.collecting.unequal_odds import UnequalOdds
+from bingoprob.distributions.finite import ClosedForm, Finite
+
+_WHAT = "following every state of this pity model"
+
+
+class Chain(ABC):
+    """The states that have not yet gained `goal` kinds. One chain answers one question."""
+
+    def __init__(self, purse: Purse, goal: int, scale: int) -> None:
+        self.purse, self.goal, self.scale = purse, goal, scale
+        self.longest = goal + purse.wasted_for(goal)
+
+    @abstractmethod
+    def _advance(self, draw: int) -> int:
+        """Make draw number `draw`, and return the weight of all its outcomes."""
+
+    @abstractmethod
+    def _alive(self) -> int: ...
+
+    @abstractmethod
+    def _gains(self, draws: int) -> Iterator[tuple[int, int]]:
+        """Pairs of kinds gained and weight."""
+
+    @abstractmethod
+    def cost(self, draws: int) -> float:
+        """Work that this many draws are sure to need."""
+
+    def _run(self, draws: int) -> Iterator[int]:
+        afford(self.cost(draws), _WHAT)
+        for draw in track(range(1, draws + 1), "draws", self.cost(draws)):
+            if not self._alive():
+                break
+            yield self._advance(draw)
+
+    def finish(self, formula: ClosedForm | None = None) -> Finite:
+        """The law of the draw that reaches the goal."""
+        size = self.longest * self.scale.bit_length()
+        reserve(self.longest * size // 4, _WHAT)
+        spend(self.longest * product_cost(size // 2, size // 3), _WHAT)
+        alive, wholes = [self._alive()], [1]
+        for whole in self._run(self.longest):
+            alive.append(self._alive())
+            wholes.append(whole)
+        return Finite.of_steps(alive, wholes, formula)
+
+    def gained(self, draws: int, owned: int) -> Finite:
+        """The law of `owned` plus the kinds gained, with purchases, after this many draws."""
+        if draws >= self.longest:
+            return Finite.certain(owned + self.goal)
+        whole = math.prod(self._run(draws))
+        weights: dict[int, int] = defaultdict(int, {self.goal: whole - self._alive()})
+        for gain, weight in self._gains(draws):
+            weights[gain] += weight
+        return Finite.of((owned + gain, weights[gain]) for gain in sorted(weights))
+
+
+class SingleDraws(Chain):
+    """Equal odds, one at a time. The state is the useful draws, which fix the points."""
+
+    def __init__(self, odds: EqualOdds, purse: Purse, goal: int, replace: bool = True) -> None:
+        super().__init__(purse, goal, odds.scale)
+        self._odds, self._replace = odds, replace
+        self._first = 0
+        self._weights = [1] if purse.buys(0) < goal else []
+
+    def cost(self, draws: int) -> float:
+        return draws * (2 + self.goal * sum_cost(draws * self.scale.bit_length() // 3) * 1.5)
+
+    def _alive(self) -> int:
+        return sum(self._weights)
+
+    def _bought(self, draws: int, useful: int) -> int:
+        return self.purse.buys(draws - useful) if self.purse.eager else 0
+
+    def _gains(self, draws: int) -> Iterator[tuple[int, int]]:
+        for useful, weight in enumerate(self._weights, self._first):
+            yield useful + self._bought(draws, useful), weight
+
+    def _advance(self, draw: int) -> int:
+        first, weights, unit = self._first, self._weights, self._odds.unit
+        spend(2 + 3 * len(weights) * sum_cost(draw * self.scale.bit_length()), _WHAT)
+        whole = self.scale if self._replace else self.scale - draw + 1
+        top = (self._odds.missing - first) * unit
+        useful = list(range(top, top - len(weights) * unit, -unit))
+        if self.purse.eager:
+            useful = [u - unit * self._bought(draw - 1, h) for h, u in enumerate(useful, first)]
+        moved, result = 0, []
+        for weight, chance in zip(weights, useful):
+            result.append(weight * (whole - chance) + moved)
+            moved = weight * chance
+        result.append(moved)
+        # Reaching the goal is a linear inequality in the state, so it cuts from an end.
+        buys, goal = self.purse.buys, self.goal
+        last = first + len(result) - 1
+        while result and last + buys(draw - last) >= goal:
+            result.pop()
+            last -= 1
+        while result and first + buys(draw - first) >= goal:
+            del result[0]
+            first += 1
+        self._first, self._weights = first, result
+        return whole
+
+
+Lacking = tuple[int, ...]  # the kinds missing in each class, rarest first
+Outcomes = list[tuple[int, Lacking, int]]  # weight, what is then lacking, wasted draws
+
+
+class GeneralDraws(Chain):
+    """Packs or weights. A state is what each class lacks, and the points in hand."""
+
+    def __init__(self, odds: EqualOdds | UnequalOdds, purse: Purse, goal: int) -> None:
+        super().__init__(purse, goal, odds.scale)
+        self._odds = odds
+        self._outcomes: dict[Lacking, Outcomes] = {}
+        self._pack = odds.pack if isinstance(odds, EqualOdds) else 1
+        if isinstance(odds, EqualOdds) and not odds.blank:
+            self.longest = -(-self.longest // odds.pack)
+        start = (
+            (odds.missing,) if isinstance(odds, EqualOdds) else tuple(c for _, c in odds.classes)
+        )
+        self._spare = odds.missing - goal
+        state = self._after_spending(start, purse.points)
+        self._weights = {state: 1} if state else {}
+
+    def cost(self, draws: int) -> float:
+        each = 0.5 + 2 * sum_cost(draws * self.scale.bit_length() // 3)
+        return draws * min(self.goal, draws * self._pack) / 2 * (self._pack + 1) * each
+
+    def _alive(self) -> int:
+        return sum(self._weights.values())
+
+    def _gains(self, draws: int) -> Iterator[tuple[int, int]]:
+        for (lacking, _), weight in self._weights.items():
+            yield self._odds.missing - sum(lacking), weight
+
+    def _after_spending(self, lacking: Lacking, points: int) -> tuple[Lacking, int] | None:
+        """The state that follows, or None once the goal is reached."""
+        purchases, change = divmod(points, self.purse.pity.cost)
+        if sum(lacking) - purchases <= self._spare:
+            return None
+        if not (purchases and self.purse.eager):
+            return lacking, points
+        left = []
+        for kinds in lacking:
+            left.append(max(kinds - purchases, 0))
+            purchases = max(purchases - kinds, 0)
+        return tuple(left), change
+
+    def _draw_from(self, lacking: Lacking) -> Outcomes:
+        odds = self._odds
+        if isinstance(odds, EqualOdds):
+            [missing] = lacking
+            found = [(odds.blank.numerator * odds.packs, lacking, 1)]
+            for new in range(min(odds.pack, missing) + 1):
+                packs = choose(missing, new) * choose(odds.size - missing, odds.pack - new)
+                found.append((odds.unit * packs, (missing - new,), odds.pack - new))
+        else:
+            found = [
+                (weight * kinds, (*lacking[:i], kinds - 1, *lacking[i + 1 :]), 0)
+                for i, ((weight, _), kinds) in enumerate(zip(odds.classes, lacking))
+            ]
+            found.append((odds.scale - sum(weight for weight, _, _ in found), lacking, 1))
+        return [outcome for outcome in found if outcome[0]]
+
+    def _advance(self, draw: int) -> int:
+        size, states = draw * self.scale.bit_length(), len(self._weights)
+        branches = self._pack + len(next(iter(self._weights))[0])
+        cost = (
+            states * branches * (0.7 + product_cost(size, self.scale.bit_length()) + sum_cost(size))
+        )
+        afford(cost * (self.longest - draw) / 4, _WHAT)
+        spend(cost, _WHAT)
+        reserve(states * (size // 3 + 400 * branches), _WHAT)
+        result: dict[tuple[Lacking, int], int] = defaultdict(int)
+        known, self._outcomes = self._outcomes, {}
+        for (lacking, points), weight in self._weights.items():
+            outcomes = known.get(lacking) or self._outcomes.get(lacking) or self._draw_from(lacking)
+            self._outcomes[lacking] = outcomes
+            for chance, left, wasted in outcomes:
+                if state := self._after_spending(left, points + wasted * self.purse.pity.earn):
+                    result[state] += weight * chance
+        self._weights = result
+        return self.scale
+
+
+def chain(odds: EqualOdds | UnequalOdds, purse: Purse, goal: int) -> Chain:
+    if isinstance(odds, EqualOdds) and odds.pack == 1:
+        return SingleDraws(odds, purse, goal)
+    return GeneralDraws(odds, purse, goal)

@@ -1,0 +1,198 @@
+"""Collection: the coupon collector, with packs, weights, copies, blanks and pity."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bingoprob.arithmetic.exact import Exact
+from bingoprob.arithmetic.reading import (
+    CountLike,
+    NumberLike,
+    is_list,
+    read_count,
+    read_list,
+    read_number,
+    read_probability,
+)
+from bingoprob.arithmetic.work import job, spend
+from bingoprob.collecting.equal_odds import EqualOdds
+from bingoprob.collecting.occupancy import Held
+from bingoprob.collecting.pity import Pity, Purse, read_pity, read_points
+from bingoprob.collecting.saving import held_with_pity, wait_with_pity
+from bingoprob.collecting.unequal_odds import UnequalOdds
+from bingoprob.collecting.waits import wait_for
+from bingoprob.distributions.distribution import Distribution
+from bingoprob.errors import InputError, shown
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Collection:
+    """`size` kinds to collect by independent draws.
+
+    `weights` are relative, one for each kind. `blank` is the chance that a draw gives nothing.
+    A kind is held once all its `copies` are. A `pack` holds distinct kinds, and counts as one draw.
+
+    >>> Collection(6).draws().mean()
+    Exact(147, 10)
+    >>> Collection(36, pity=Pity(cost=10)).draws().support()
+    (36, 351)
+    """
+
+    size: int
+    weights: tuple[Exact, ...] | None
+    blank: Exact
+    copies: int
+    pack: int
+    pity: Pity | None
+    _owned: int = 0
+    _owned_indices: frozenset[int] = frozenset()
+    _points: int = 0
+
+    @job
+    def __init__(
+        self,
+        size: CountLike | None = None,
+        *,
+        weights: Iterable[NumberLike] | None = None,
+        blank: NumberLike = 0,
+        copies: CountLike = 1,
+        pack: CountLike = 1,
+        pity: Pity | None = None,
+    ) -> None:
+        relative = None if weights is None else _read_weights(weights)
+        if size is None and relative is None:
+            raise InputError("a Collection needs its size, or weights=[...]")
+        if is_list(size):
+            raise InputError("size is a count: for a list of weights write weights=[...]")
+        kinds = len(relative or ()) if size is None else read_count(size, "size", 1)
+        if relative is not None and len(relative) != kinds:
+            raise InputError(f"size is {shown(kinds)} but there are {len(relative)} weights")
+        vars(self).update(
+            size=kinds,
+            weights=relative,
+            blank=read_probability(blank, "blank"),
+            copies=read_count(copies, "copies", 1),
+            pack=read_count(pack, "pack (it holds distinct kinds)", 1, kinds),
+            pity=read_pity(pity),
+        )
+        if self.blank == 1:
+            raise InputError("blank must be below 1, or nothing is ever drawn")
+        for clash, first, second in (
+            (self.pack > 1 and self._weighted, "pack", "unequal weights"),
+            (self.pack > 1 and self.copies > 1, "pack", "copies"),
+            (self.pity is not None and self.copies > 1, "pity", "copies"),
+        ):
+            if clash:
+                raise InputError(f"{first} with {second} is not supported: leave one of them out")
+
+    @property
+    def _weighted(self) -> bool:
+        return self.weights is not None and any(w != self.weights[0] for w in self.weights)
+
+    def __repr__(self) -> str:
+        return f"<Collection: {self._rules()}>"
+
+    def _rules(self) -> str:
+        odds = "equally likely"
+        if self.weights is not None and self._weighted:
+            odds = "with weights " + ", ".join(
+                str(w) if count == 1 else f"{w} ({count} kinds)"
+                for w, count in Counter(self.weights).items()
+            )
+        held = f"{shown(self._owned)} already held"
+        if self._owned_indices:
+            held += f" (indices {', '.join(map(str, sorted(self._owned_indices)))})"
+        parts = [
+            f"{shown(self.size)} kinds, {odds}",
+            self.pack > 1 and f"packs of {shown(self.pack)} distinct kinds",
+            self.copies > 1 and f"{shown(self.copies)} copies of each",
+            self.blank and f"a draw is blank with chance {self.blank}",
+            self._owned and held,
+            self.pity and Purse(self.pity, self._points).describe(),
+        ]
+        return "; ".join(part for part in parts if isinstance(part, str))
+
+    def _odds(self) -> EqualOdds | UnequalOdds:
+        missing = self.size - self._owned
+        if not missing or (self.copies == 1 and not self._weighted):
+            return EqualOdds(self.size, missing, self.pack, self.blank)
+        if self.weights is None or not self._weighted:
+            chances = {(1 - self.blank) / self.size: missing}
+        else:
+            spend(10 * self.size, "these weights")
+            share = (1 - self.blank) / Exact(sum(self.weights))
+            kept = (w for i, w in enumerate(self.weights) if i not in self._owned_indices)
+            chances = {w * share: count for w, count in Counter(kept).items()}
+        scale = math.lcm(*(chance.denominator for chance in chances))
+        classes = sorted((int(chance * scale), count) for chance, count in chances.items())
+        return UnequalOdds(tuple(classes), scale, self.copies)
+
+    @job
+    def draws(self, need: CountLike | None = None) -> Distribution:
+        """The draws (packs, if `pack` > 1) from now until `need` kinds are held; default all."""
+        goal = self.size if need is None else read_count(need, "need", 0, self.size)
+        new = max(goal - self._owned, 0)
+        if self.pity is None:
+            law = wait_for(self._odds(), new)
+        else:
+            law = wait_with_pity(self._odds(), Purse(self.pity, self._points), new)
+        unit = "packs" if self.pack > 1 else "draws"
+        return Distribution(law, f"{unit} until {shown(goal)} are held; {self._rules()}", unit)
+
+    @job
+    def distinct(self, draws: CountLike) -> Distribution:
+        """The kinds held after that many more draws, with those owned and those bought."""
+        made, odds = read_count(draws, "draws"), self._odds()
+        law = (
+            Held(odds, made, self._owned)
+            if self.pity is None
+            else held_with_pity(odds, Purse(self.pity, self._points), made, self._owned)
+        )
+        unit = "packs" if self.pack > 1 else "draws"
+        return Distribution(law, f"kinds held after {shown(made)} {unit}; {self._rules()}", "kinds")
+
+    def given(
+        self, owned: CountLike | Iterable[CountLike] = 0, points: CountLike = 0
+    ) -> Collection:
+        """The Collection from now on. The arguments state the whole present position.
+
+        `owned` is a count or, where weights differ, the 0-based indices of the kinds. With
+        `copies`, those kinds are complete and the others have no copy yet.
+        """
+        indices: list[int] = []
+        if is_list(owned):
+            entries = read_list(owned, "owned")
+            indices = [read_count(i, "an index in owned", 0, self.size - 1) for i in entries]
+            if repeated := [i for i, times in Counter(indices).items() if times > 1]:
+                raise InputError(f"owned lists the index {repeated[0]} twice")
+            count = len(indices)
+        else:
+            count = read_count(owned, "owned", 0, self.size)
+            if self._weighted and 0 < count < self.size:
+                raise InputError(
+                    f"with unequal weights it matters which {count} kinds are owned: "
+                    "give their indices, as in owned=[0, 2]"
+                )
+        later = copy.copy(self)
+        vars(later).update(
+            _owned=count,
+            _owned_indices=frozenset(indices if self._weighted else ()),
+            _points=read_points(points, self.pity),
+        )
+        return later
+
+
+def _read_weights(weights: object) -> tuple[Exact, ...]:
+    entries = read_list(weights, "weights")
+    if not entries:
+        raise InputError("weights must not be empty")
+    spend(3 * len(entries), "these weights")
+    relative = tuple(read_number(entry, f"weights[{i}]") for i, entry in enumerate(entries))
+    for i, weight in enumerate(relative):
+        if weight <= 0:
+            raise InputError(f"weights[{i}] must be above 0, not {shown(entries[i])}")
+    return relative

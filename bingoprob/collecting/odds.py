@@ -1,0 +1,56 @@
+"""Odds: how one draw falls on the kinds that are still missing.
+
+Everything follows by inclusion and exclusion from S_j(n), the sum over all sets of j missing kinds
+of the chance that n draws complete none of them:
+
+    P(at least r still missing) = Σ (-1)^(j - r) C(j - 1, r - 1) S_j(n).
+"""
+
+from abc import ABC, abstractmethod
+
+from bingoprob.arithmetic.algebra import Expression
+from bingoprob.arithmetic.bounds import Bits, Number
+from bingoprob.arithmetic.caching import Caching
+from bingoprob.distributions.law import Support
+from bingoprob.distributions.tails import Tail
+
+
+class Odds(Caching, ABC):
+    @property
+    @abstractmethod
+    def missing(self) -> int:
+        """The number of kinds that are not yet held."""
+
+    @abstractmethod
+    def wait_range(self, new: int) -> Support:
+        """The fewest and the most draws that `new` >= 1 more kinds can take."""
+
+    @abstractmethod
+    def new_range(self, draws: int) -> tuple[int, int]:
+        """The fewest and the most new kinds that this many draws can bring."""
+
+    @abstractmethod
+    def shortfall(self, new: int) -> Tail:
+        """By draws, the chance of having fewer than `new` more kinds."""
+
+    @abstractmethod
+    def avoided(self, j: int, draws: int, bits: Bits) -> Number:
+        """S_j(draws), which is E[C(kinds still missing, j)]."""
+
+    @abstractmethod
+    def weights_by_new(self, draws: int) -> list[int]:
+        """Relative weights of 0, 1, 2, ... new kinds after this many draws."""
+
+    @abstractmethod
+    def formula(self, new: int, n: Expression) -> Expression | None:
+        """The chance of `new` more kinds in n draws, if there is a shorter form than the tail's."""
+
+
+def shortfall_coefficients(missing: int, new: int) -> dict[int, int]:
+    """The coefficient of each S_j in the chance of fewer than `new` more kinds."""
+    r = missing - new + 1
+    coefficients, value = {}, 1
+    for j in range(r, missing + 1):
+        coefficients[j] = value
+        value = -value * j // (j - r + 1)
+    return coefficients

@@ -1,0 +1,68 @@
+"""Pity: points for wasted draws, which buy what is missing."""
+
+from dataclasses import dataclass
+
+from bingoprob.arithmetic.reading import CountLike, read_choice, read_count
+from bingoprob.errors import InputError, shown
+
+
+@dataclass(frozen=True, init=False)
+class Pity:
+    """Each draw that marks nothing new earns `earn` points, and `cost` points buy any cell.
+
+    A purchase uses no draw. With `spend="last"` the points are saved until they finish the goal.
+    With `spend="asap"` they buy the rarest missing kind as soon as they can, after each whole pack.
+    Each duplicate in a pack earns; a blank earns once.
+    """
+
+    cost: int
+    earn: int
+    spend: str
+
+    def __init__(self, cost: CountLike, earn: CountLike = 1, spend: str = "last") -> None:
+        vars(self).update(
+            cost=read_count(cost, "cost", 1),
+            earn=read_count(earn, "earn", 1),
+            spend=read_choice(spend, "way to spend", ("last", "asap")),
+        )
+
+
+@dataclass(frozen=True)
+class Purse:
+    """A pity rule, and the points in hand."""
+
+    pity: Pity
+    points: int
+
+    @property
+    def eager(self) -> bool:
+        return self.pity.spend == "asap"
+
+    def buys(self, wasted: int) -> int:
+        """The purchases that the points in hand and this many wasted draws pay for."""
+        return (self.points + self.pity.earn * wasted) // self.pity.cost
+
+    def wasted_for(self, purchases: int) -> int:
+        """The fewest wasted draws that pay for this many purchases."""
+        return max(-((self.points - purchases * self.pity.cost) // self.pity.earn), 0)
+
+    def describe(self) -> str:
+        when = "as soon as possible" if self.eager else "once they finish the goal"
+        held = f", starting with {self.points}" if self.points else ""
+        return (
+            f"pity points: a wasted draw earns {self.pity.earn}, a purchase costs "
+            f"{self.pity.cost}, spent {when}{held}"
+        )
+
+
+def read_pity(value: object) -> Pity | None:
+    if value is not None and not isinstance(value, Pity):
+        raise InputError(f"pity must be like Pity(cost=10), not {shown(value)}")
+    return value
+
+
+def read_points(value: object, pity: Pity | None) -> int:
+    points = read_count(value, "points")
+    if points and pity is None:
+        raise InputError("points need a pity rule: add pity=Pity(cost=...) to the model")
+    return points

@@ -1,0 +1,139 @@
+"""Kinds of unequal weight, or that are needed in several copies.
+
+The exponential generating function of the runs that leave a kind of weight w short of c copies is
+x^w Σ_{d<c} (w t)^d / d!, where x marks weight that is set aside. Marking such kinds with u and
+multiplying over all kinds gives every S_j at once.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import sympy
+from sympy.polys.densetools import dup_shift
+
+from bingoprob.arithmetic.algebra import (
+    WRITTEN_OUT,
+    Expression,
+    Polynomial,
+    expression,
+    index_symbol,
+    multiply,
+)
+from bingoprob.arithmetic.bounds import Bits, Number, exactly
+from bingoprob.arithmetic.caching import lazy
+from bingoprob.arithmetic.exact import ZERO, reduced
+from bingoprob.arithmetic.integers import binomial_row
+from bingoprob.arithmetic.work import afford, product_cost, reserve, spend, sum_cost
+from bingoprob.collecting.odds import Odds, shortfall_coefficients
+from bingoprob.distributions.law import Support
+from bingoprob.distributions.tails import Tail
+
+_RING, _U, _X, _T = sympy.ring("u, x, t", sympy.ZZ)
+_WHAT = "a collection with these weights and copies"
+
+
+@dataclass(frozen=True)
+class UnequalOdds(Odds):
+    """`classes` pairs each weight with its number of missing kinds, rarest first.
+
+    `scale` is the weight of all outcomes of a draw, with blanks and kinds already held.
+    """
+
+    classes: tuple[tuple[int, int], ...]
+    scale: int
+    copies: int = 1
+
+    @property
+    def missing(self) -> int:
+        return sum(count for _, count in self.classes)
+
+    @property
+    def idle(self) -> int:
+        """The weight of the draws that can never help."""
+        return self.scale - sum(weight * count for weight, count in self.classes)
+
+    def wait_range(self, new: int) -> Support:
+        can_stall = self.idle or new > 1
+        return new * self.copies, None if can_stall else self.missing * (self.copies - 1) + 1
+
+    def new_range(self, draws: int) -> tuple[int, int]:
+        forced = not self.idle and draws > self.missing * (self.copies - 1)
+        return int(forced), min(self.missing, draws // self.copies)
+
+    def _check_size(self, by_count: bool) -> None:
+        step = math.gcd(*(weight for weight, _ in self.classes))
+        sums = (self.scale - self.idle) // step + 1
+        if by_count and len(self.classes) > 1:
+            sums *= self.missing // 4 + 1
+        subsets = 1
+        for _, count in self.classes:
+            subsets = min(subsets * (count + 1), sums)
+        terms = subsets * (self.missing * (self.copies - 1) // 2 + 1)
+        size = self.missing * self.copies * self.copies.bit_length()
+        reserve(terms * (500 + size // 4), _WHAT)
+        afford(terms * (3 + self.copies * product_cost(size, 30)), _WHAT)
+
+    def _product(self, marker: Polynomial) -> Polynomial:
+        """Π (1 + marker × short) over the kinds, times (copies - 1)! for each to keep it whole."""
+        whole = math.factorial(self.copies - 1)
+        product = _RING.one
+        for weight, count in self.classes:
+            series = sum(whole // math.factorial(d) * weight**d * _T**d for d in range(self.copies))
+            short, shorts, terms = marker * _X**weight * series, _RING.one, {}
+            for j, sets in enumerate(binomial_row(count)):
+                terms.update(multiply(shorts, _RING(sets * whole ** (count - j))))
+                shorts = multiply(shorts, short)
+            product = multiply(product, _RING(terms))
+            reserve(500 * len(product), _WHAT)
+        return product
+
+    def _runs(self, product: Polynomial) -> dict[int, dict[tuple[int, int], int]]:
+        """By the power of u, the terms of a Tail: t^d / d! stands for C(n, d) draws."""
+        whole = math.factorial(self.copies - 1) ** self.missing
+        spend(len(product) * (1 + 2 * product_cost(whole.bit_length(), whole.bit_length())), _WHAT)
+        groups: dict[int, dict[tuple[int, int], int]] = defaultdict(dict)
+        for (j, weight, d), c in product.items():
+            groups[j][self.scale - weight, d] = int(c) * math.factorial(d) // whole
+        return groups
+
+    @lazy
+    def _avoided(self) -> dict[int, Tail]:
+        self._check_size(by_count=True)
+        return {j: Tail(terms, self.scale) for j, terms in self._runs(self._product(_U)).items()}
+
+    def shortfall(self, new: int) -> Tail:
+        if new == self.missing:
+            self._check_size(by_count=False)
+            return Tail(self._runs(self._product(-_RING.one))[0], self.scale).complement()
+        sums = self._avoided
+        terms: dict[tuple[int, int], int] = defaultdict(int)
+        for j, coefficient in shortfall_coefficients(self.missing, new).items():
+            spend(len(sums[j].terms) / 3, _WHAT)
+            for key, weight in sums[j].terms.items():
+                terms[key] += coefficient * weight
+        return Tail({key: weight for key, weight in terms.items() if weight}, self.scale)
+
+    def avoided(self, j: int, draws: int, bits: Bits) -> Number:
+        return self._avoided[j].at(draws, bits) if j <= self.missing else ZERO
+
+    def weights_by_new(self, draws: int) -> list[int]:
+        size = draws * self.scale.bit_length()
+        reserve(self.missing * size // 3, _WHAT)
+        spend(self.missing**2 * sum_cost(size), _WHAT)
+        chances = [exactly(self.avoided(j, draws, None)) for j in range(self.missing, -1, -1)]
+        whole = self.scale**draws
+        runs = [sympy.ZZ(c.numerator * (whole // c.denominator)) for c in chances]
+        # Σ S_j (u - 1)^j is the generating function of the number still missing.
+        return [int(weight) for weight in dup_shift(runs, sympy.ZZ(-1), sympy.ZZ)]
+
+    def formula(self, new: int, n: Expression) -> Expression | None:
+        terms = math.prod(count + 1 for _, count in self.classes)
+        if new < self.missing or self.copies > 1 or terms <= WRITTEN_OUT:
+            return None
+        indices = [index_symbol(f"j_{i + 1}", n) for i in range(len(self.classes))]
+        pairs = list(zip(indices, self.classes))
+        aside = sum(j * expression(reduced(weight, self.scale)) for j, (weight, _) in pairs)
+        sets = sympy.Mul(*(sympy.binomial(count, j) for j, (_, count) in pairs))
+        limits = [(j, 0, count) for j, (_, count) in reversed(pairs)]
+        return sympy.Sum((-1) ** sum(indices) * sets * (1 - aside) ** n, *limits)
