@@ -1,0 +1,1 @@
+"""Patterns, counting, games, halls and cards. Internal."""

@@ -1,0 +1,62 @@
+"""The counting engine: sweep the cells, with a polynomial of markings for each state."""
+
+from functools import lru_cache
+
+from bingoprob.arithmetic.progress import track
+from bingoprob.arithmetic.work import reserve, sum_cost
+from bingoprob.bingo.automaton import Automaton
+from bingoprob.bingo.goals import Goal
+from bingoprob.bingo.ordering import charge_step
+from bingoprob.bingo.tallies import WHAT, Groups, Packing, Tally, all_markings
+
+
+def _sweep(automaton: Automaton, packing: Packing) -> dict[int, int]:
+    states, size = {automaton.start: 1}, 0
+    for step, cell in enumerate(track(automaton.order, "cells")):
+        shift, ending = packing.shift[cell], automaton.ending[cell]
+        size += shift
+        charge_step(len(states), 0.3 + 2 * sum_cost(size), automaton.widths[step:])
+        reserve(2 * len(states) * (150 + size // 8), WHAT)
+        survivors, watched = ~automaton.through[cell], ending | automaton.counters
+        following: dict[int, int] = {}
+        get = following.get
+        for state, ways in states.items():
+            missed = state & survivors
+            known = get(missed)
+            following[missed] = ways if known is None else known + ways
+            if state & ending:
+                effect = automaton.effect(state & watched)
+                if effect is None:
+                    continue
+                state = (state & effect[0]) | effect[1]
+            known = get(state)
+            following[state] = ways << shift if known is None else known + (ways << shift)
+        states = automaton.forget(following, cell)
+    return states
+
+
+@lru_cache(maxsize=64)
+def losing(goal: Goal, groups: Groups) -> Tally:
+    """The markings that have not won."""
+    packing = Packing(groups)
+    if goal.won:
+        return packing.finish(0)
+    automaton = Automaton(goal, groups)
+    return packing.finish(sum(_sweep(automaton, packing).values()), automaton.order)
+
+
+def counter_of(shapes: tuple[int, ...], groups: Groups) -> Automaton:
+    return Automaton(Goal.at_least(len(shapes), shapes), groups, stop=False)
+
+
+@lru_cache(maxsize=16)
+def by_completed(shapes: tuple[int, ...], groups: Groups) -> dict[int, Tally]:
+    """The markings that complete each number of the shapes."""
+    done = shapes.count(0)
+    if done == len(shapes):
+        return {done: all_markings(groups)}
+    packing, automaton = Packing(groups), counter_of(shapes, groups)
+    return {
+        done + automaton.count(state): packing.finish(ways, automaton.order)
+        for state, ways in _sweep(automaton, packing).items()
+    }

@@ -1,0 +1,255 @@
+"""Game: the rules of a bingo game, and the questions that can be asked of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from bingoprob.arithmetic.proof import sign, significant
+from bingoprob.arithmetic.reading import (
+    CountLike,
+    NumberLike,
+    is_list,
+    read_count,
+    read_list,
+    read_probability,
+)
+from bingoprob.arithmetic.work import job
+from bingoprob.bingo import halls
+from bingoprob.bingo.breakdown import breakdown_table
+from bingoprob.bingo.cards import Card
+from bingoprob.bingo.counting import losing
+from bingoprob.bingo.goals import Goal
+from bingoprob.bingo.pattern_tree import Node, distinct_shapes
+from bingoprob.bingo.patterns import Win, read_win
+from bingoprob.bingo.position import Position
+from bingoprob.bingo.race import Race
+from bingoprob.bingo.rules import Rules
+from bingoprob.bingo.tallies import all_markings, less
+from bingoprob.collecting.pity import Pity
+from bingoprob.distributions.distribution import Distribution
+from bingoprob.distributions.law import Law
+from bingoprob.distributions.search import first_true
+from bingoprob.errors import InputError, shown
+from bingoprob.tables.cells import Rounding
+from bingoprob.tables.table import Table
+
+Cells = str | Iterable[Any]  # a picture, or a list of (row, column)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Game:
+    """Cards of `rows` × `columns` cells, with numbers from `balls` balls (default: one a cell).
+
+    `free` is "centre", a list of 0-based (row, column), or a picture. With `lettered`, each column
+    takes its numbers from its own equal share of the balls. `lines` says what a "line" is; the
+    default is rows, columns and a square's diagonals. With `replace`, balls go back in the cage.
+
+    >>> Game(3, 3, free="centre").calls("line").mean()
+    Exact(243, 70)
+    """
+
+    _position: Position
+
+    @job
+    def __init__(
+        self,
+        rows: CountLike,
+        columns: CountLike,
+        balls: CountLike | None = None,
+        *,
+        free: Cells | None = None,
+        lettered: bool = False,
+        lines: Win | None = None,
+        replace: bool = False,
+        pity: Pity | None = None,
+    ) -> None:
+        rules = Rules.read((rows, columns), balls, free, lettered, lines, replace, pity)
+        vars(self)["_position"] = Position(rules)
+
+    @property
+    def rows(self) -> int:
+        return self._position.rules.grid.rows
+
+    @property
+    def columns(self) -> int:
+        return self._position.rules.grid.columns
+
+    @property
+    def balls(self) -> int:
+        return self._position.rules.balls
+
+    def __repr__(self) -> str:
+        return f"<Game: {self._position.describe()}>"
+
+    def _rules(self, question: str) -> str:
+        return f"{question}; {self._position.describe()}"
+
+    def _answer(self, law: Law, question: str, quantity: str) -> Distribution:
+        return Distribution(law, self._rules(question), quantity)
+
+    @job
+    def calls(
+        self, win: Win = "line", cards: CountLike | Card | Iterable[Card] = 1
+    ) -> Distribution:
+        """The call on which the first card wins. `cards` is a number of random cards, or a list."""
+        node, position = read_win(win), self._position
+        if isinstance(cards, Card) or is_list(cards):
+            held = [
+                Card(c) for c in ([cards] if isinstance(cards, Card) else read_list(cards, "cards"))
+            ]
+            if not held:
+                raise InputError("cards must hold at least one Card")
+            law, who = position.calls_for(node, held), ", ".join(map(repr, held))
+        else:
+            count = read_count(cards, "cards", 1)
+            law, who = position.calls(position.goal(node), count), _random_cards(count)
+        return self._answer(law, f"calls until {node} on {who}", "calls")
+
+    @job
+    def counts(self, win: Win = "line") -> tuple[int, ...]:
+        """For each number of hits, how many markings of one card win. Free cells are not hits."""
+        board, goal = self._position.board(), self._position.goal(read_win(win))
+        groups = (board.cells,)
+        return (0,) * board.marked + less(all_markings(groups), losing(goal, groups))
+
+    @job
+    def hits(self, calls: CountLike) -> Distribution:
+        """One card's hits after that many more calls, with those it already has."""
+        position = self._position
+        made = position.read_calls(calls)
+        law = position.hits(made)
+        return self._answer(law, f"hits on one card after {shown(made)} calls", "hits")
+
+    @job
+    def breakdown(
+        self,
+        win: Win,
+        calls: CountLike,
+        *,
+        places: CountLike | None = None,
+        digits: CountLike | None = None,
+        exact: bool = False,
+        style: str = "decimal",
+        caption: str | bool | None = None,
+    ) -> Table:
+        """The sum behind one card's `calls(win).cdf(calls)`. The options are those of `table`."""
+        position, node = self._position, read_win(win)
+        made, goal = position.read_calls(calls), position.goal(node)
+        rounding = Rounding.read(places, digits, exact, style)
+        rules = self._rules(f"{node} on one card within {shown(made)} calls")
+        return breakdown_table(position.one_card(goal).shares(made), rules, rounding, caption)
+
+    @job
+    def completed(self, win: Win, calls: CountLike) -> Distribution:
+        """How many of the pattern's distinct shapes one card has complete after that many calls."""
+        position, node = self._position, read_win(win)
+        made, drawn = position.read_calls(calls), distinct_shapes(node, position.rules.layout)
+        shapes = tuple(shape & ~position.known for shape in drawn)
+        law = position.one_card(position.goal(node)).completed(shapes, made)
+        question = f"shapes of {node} complete on one card after {shown(made)} calls"
+        return self._answer(law, question, "shapes complete")
+
+    @job
+    def away(self, win: Win, calls: CountLike) -> Distribution:
+        """The cells that one card lacks for its nearest win after that many calls."""
+        position, node = self._position, read_win(win)
+        made = position.read_calls(calls)
+        law = position.one_card(position.goal(node)).away(made)
+        question = f"cells that one card lacks for {node} after {shown(made)} calls"
+        return self._answer(law, question, "cells lacking")
+
+    def _hall_goal(self, node: Node, question: str) -> Goal:
+        if self._position.rules.pity:
+            raise InputError(f"{question} with pity is not supported: leave pity out of the game")
+        goal = self._position.goal(node)
+        if goal.won:
+            raise InputError(f'the free cells alone make "{node}", so there is no ending call')
+        return goal
+
+    @job
+    def winners(self, win: Win, cards: CountLike) -> Distribution:
+        """The number of random cards that win on the ending call."""
+        node, count = read_win(win), _read_hall(cards)
+        law = halls.winners(self._hall_goal(node, "winners"), self._position.columns(count), count)
+        return self._answer(law, f"winners of {node} among {_random_cards(count)}", "winners")
+
+    @job
+    def near_misses(self, win: Win, cards: CountLike) -> Distribution:
+        """The number of losing cards that are one cell short at the ending call."""
+        node, count = read_win(win), _read_hall(cards)
+        goal = self._hall_goal(node, "near_misses")
+        law = halls.near_misses(goal, self._position.columns(count), count)
+        question = (
+            f"cards one cell short of {node} at the ending call, among {_random_cards(count)}"
+        )
+        return self._answer(law, question, "near misses")
+
+    @job
+    def race(self, a: Win, b: Win, cards: CountLike = 1) -> Race:
+        """Whether some card has `a` before any card has `b`, after, or on the same call."""
+        nodes, count = (read_win(a), read_win(b)), _read_hall(cards)
+        first, second = (self._hall_goal(node, "race") for node in nodes)
+        sums = halls.race(first, second, self._position.columns(count))
+        return Race(
+            sums, count, self._rules(f"{nodes[0]} against {nodes[1]} on {_random_cards(count)}")
+        )
+
+    @job
+    def cards_needed(self, win: Win, within: CountLike, chance: NumberLike) -> int:
+        """The fewest random cards for which the game ends `within` that many calls with `chance`."""
+        position, calls = self._position, read_count(within, "within")
+        goal, wanted = (
+            position.goal(read_win(win)),
+            read_probability(chance, "chance", parameter=False),
+        )
+
+        def margin(cards: int | None) -> int:
+            law = position.calls(goal, cards)
+            return sign(lambda bits: law.cdf(calls, bits) - wanted)
+
+        if margin(1) >= 0:
+            return 1
+        # The chance rises with every card, so it never reaches its limit unless one card does.
+        if margin(None) <= 0:
+            limit = significant(lambda bits: position.calls(goal, None).cdf(calls, bits), 6)
+            reason = f"the chance only approaches {limit}" if limit else "no card can win so soon"
+            raise InputError(
+                f"no number of cards ends the game within {shown(calls)} calls with chance "
+                f"{shown(chance)}: {reason}. Allow more calls, or ask for a lower chance"
+            )
+        return first_true(lambda cards: margin(cards) >= 0, (2, None), 2)
+
+    @job
+    def given(
+        self,
+        called: str | Iterable[CountLike] | None = None,
+        *,
+        marked: Cells | None = None,
+        calls: CountLike | None = None,
+        points: CountLike = 0,
+    ) -> Game:
+        """The Game from now on: after the balls `called`, or from one card's `marked` cells.
+
+        Calls are then counted from now, and each query assumes that no card has yet made its win.
+        With `marked`, `calls` is how many balls are out in all, and `points` are pity points.
+        """
+        if called is not None and (marked is not None or calls is not None):
+            raise InputError("give either called, or marked with calls, not both")
+        position = self._position
+        if called is None or read_count(points, "points"):
+            position = position.after_marks(marked, calls, points)
+        later = object.__new__(Game)
+        vars(later)["_position"] = position if called is None else position.after_calls(called)
+        return later
+
+
+def _read_hall(cards: object) -> int:
+    if isinstance(cards, Card) or is_list(cards):
+        raise InputError("named cards work with calls only: here cards is a number of random cards")
+    return read_count(cards, "cards", 1)
+
+
+def _random_cards(count: int) -> str:
+    return "1 random card" if count == 1 else f"{shown(count)} random cards under one caller"

@@ -1,0 +1,101 @@
+"""Goal: a pattern laid on actual cells, which is all that the counting engines see."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+from bingoprob.arithmetic.integers import choose
+from bingoprob.arithmetic.work import spend
+from bingoprob.bingo.grid import union
+
+Need = tuple[int, tuple[int, ...]]  # at least this many of these shapes
+
+_WHAT = "listing the ways to win this pattern"
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A win meets every need of some clause. An empty clause has been met already."""
+
+    clauses: tuple[tuple[Need, ...], ...]
+
+    @classmethod
+    def of(cls, clauses: Iterable[Iterable[Need]]) -> Goal:
+        """In a normal form, so that equal goals share their cached counts."""
+        kept: set[tuple[Need, ...]] = set()
+        singles: set[int] = set()
+        for clause in clauses:
+            needs = {(k - s.count(0), tuple(sorted(filter(None, s)))) for k, s in clause}
+            open_needs = sorted(need for need in needs if need[0] > 0)
+            if not open_needs:
+                return cls(((),))
+            if any(k > len(shapes) for k, shapes in open_needs):
+                continue
+            if len(open_needs) == 1 and open_needs[0][0] == 1:
+                singles.update(open_needs[0][1])
+            else:
+                kept.add(tuple(open_needs))
+        if singles:
+            kept.add(((1, tuple(sorted(singles))),))
+        return cls(tuple(sorted(kept)))
+
+    @classmethod
+    def at_least(cls, k: int, shapes: Iterable[int]) -> Goal:
+        return cls.of([[(k, tuple(shapes))]])
+
+    def __or__(self, other: Goal) -> Goal:
+        return Goal.of(self.clauses + other.clauses)
+
+    def __and__(self, other: Goal) -> Goal:
+        spend(20 * len(self.clauses) * len(other.clauses), _WHAT)
+        return Goal.of(a + b for a in self.clauses for b in other.clauses)
+
+    @property
+    def won(self) -> bool:
+        return () in self.clauses
+
+    @property
+    def cells(self) -> int:
+        return union(shape for clause in self.clauses for _, s in clause for shape in s)
+
+    def _changed(self, change: Callable[[tuple[int, ...]], Iterable[int]]) -> Goal:
+        return Goal.of([(k, tuple(change(s))) for k, s in clause] for clause in self.clauses)
+
+    def moved(self, move: Callable[[int], int]) -> Goal:
+        """With each shape replaced by its image."""
+        return self._changed(lambda shapes: map(move, shapes))
+
+    def marked(self, cells: int) -> Goal:
+        """What is left to do once these cells are marked."""
+        return self.moved(lambda shape: shape & ~cells) if cells else self
+
+    def without(self, cells: int) -> Goal:
+        """The ways to win that use none of these cells."""
+        return self._changed(lambda shapes: (s for s in shapes if not s & cells))
+
+    def single_shape(self) -> int | None:
+        """The cells that must all be marked, if the goal comes to no more than that."""
+        cells = self.cells
+        if all(k == len(shapes) for clause in self.clauses for k, shapes in clause):
+            return cells if len(self.clauses) == 1 else None
+        return None
+
+    def winning_sets(self) -> tuple[int, ...]:
+        """The least sets of cells that win."""
+        found: set[int] = set()
+        for clause in self.clauses:
+            partial = {0}
+            for k, shapes in clause:
+                spend(choose(len(shapes), k) * (1 + k // 8), _WHAT)
+                unions = set(map(union, combinations(shapes, k)))
+                spend(len(partial) * len(unions), _WHAT)
+                partial = {a | b for a in partial for b in unions}
+            found |= partial
+        spend(len(found) ** 2 / 40, _WHAT)
+        least: list[int] = []
+        for cells in sorted(found, key=int.bit_count):
+            if all(smaller & ~cells for smaller in least):
+                least.append(cells)
+        return tuple(sorted(least))

@@ -1,0 +1,84 @@
+"""Pattern, and the functions that build one in code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from bingoprob.arithmetic.reading import CountLike, read_count, read_flag
+from bingoprob.bingo import pattern_text, pattern_tree
+from bingoprob.bingo.pattern_tree import Node, join
+from bingoprob.errors import InputError, shown
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Pattern:
+    """A way to win, apart from any one card. `a | b` is either, and `a & b` is both.
+
+    >>> lines(2) | "Four Corners"
+    <Pattern: 2 lines or corners>
+    """
+
+    _node: Node
+
+    def __init__(self, win: str | Pattern) -> None:
+        vars(self)["_node"] = read_win(win)
+
+    def __str__(self) -> str:
+        return str(self._node)
+
+    def __repr__(self) -> str:
+        return f"<Pattern: {self}>"
+
+    def __or__(self, other: Win) -> Pattern:
+        return _pattern(join("or", [self._node, read_win(other)]))
+
+    def __ror__(self, other: Win) -> Pattern:
+        return Pattern(other) | self
+
+    def __and__(self, other: Win) -> Pattern:
+        return _pattern(join("and", [self._node, read_win(other)]))
+
+    def __rand__(self, other: Win) -> Pattern:
+        return Pattern(other) & self
+
+
+Win = str | Pattern
+
+
+def _pattern(node: Node) -> Pattern:
+    pattern = object.__new__(Pattern)
+    vars(pattern)["_node"] = node
+    return pattern
+
+
+def read_win(win: object) -> Node:
+    if isinstance(win, Pattern):
+        return win._node
+    if not isinstance(win, str):
+        raise InputError(f'a win is a Pattern, or text such as "2 lines", not {shown(win)}')
+    return pattern_text.parse(win)
+
+
+def at_least(k: CountLike, pattern: Win) -> Pattern:
+    """At least k of the pattern's distinct shapes. They may overlap."""
+    return _pattern(pattern_tree.at_least(read_count(k, "k", 1), read_win(pattern)))
+
+
+def lines(k: CountLike = 1) -> Pattern:
+    """At least k lines, as the game defines them."""
+    return at_least(k, "line")
+
+
+def rows(k: CountLike = 1) -> Pattern:
+    """At least k rows."""
+    return at_least(k, "row")
+
+
+def shape(picture: str | list[str], anywhere: bool = False, rotate: bool = False) -> Pattern:
+    """The cells that a picture marks with X.
+
+    The picture is of the whole card, unless it may lie `anywhere`; then its blank margins are
+    ignored. `rotate` adds its quarter turns, but not its mirror images.
+    """
+    flags = read_flag(anywhere, "anywhere"), read_flag(rotate, "rotate")
+    return _pattern(pattern_text.drawn(picture, *flags))

@@ -1,0 +1,201 @@
+"""Position: a game's rules and what has happened so far, and so which model answers a question."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from bingoprob.arithmetic.reading import read_count
+from bingoprob.bingo import halls
+from bingoprob.bingo.board import Board, SeenCard
+from bingoprob.bingo.cards import Card
+from bingoprob.bingo.columns import Columns
+from bingoprob.bingo.goals import Goal
+from bingoprob.bingo.grid import members, union
+from bingoprob.bingo.pattern_tree import Node
+from bingoprob.bingo.pictures import read_cells
+from bingoprob.bingo.pity_board import PityBoard
+from bingoprob.bingo.rules import Rules
+from bingoprob.bingo.unseen_card import UnseenCard
+from bingoprob.collecting.equal_odds import EqualOdds
+from bingoprob.collecting.pity import Purse, read_points
+from bingoprob.collecting.redraws import redrawn
+from bingoprob.distributions.extremes import Extreme
+from bingoprob.distributions.finite import Finite
+from bingoprob.distributions.law import Law
+from bingoprob.distributions.shared_minimum import SharedMinimum
+from bingoprob.errors import InputError, shown
+
+
+@dataclass(frozen=True)
+class Position:
+    """Either the balls `called` are known, or one card's `marked` cells and how many are `out`."""
+
+    rules: Rules
+    called: frozenset[int] = frozenset()
+    marked: int | None = None
+    out: int = 0
+    points: int = 0
+
+    def after_calls(self, called: object) -> Position:
+        balls = self.rules.read_balls(called)
+        if self.marked is not None:
+            raise InputError("this game already follows one card's marks: go on with marked=")
+        if balls and self.rules.pity:
+            raise InputError("called with pity is not supported: give marked= and points= instead")
+        repeated = [ball for ball, n in Counter([*self.called, *balls]).items() if n > 1]
+        if repeated and not self.rules.replace:
+            raise InputError(f"the ball {repeated[0]} is called twice")
+        return replace(self, called=self.called.union(balls))
+
+    def after_marks(self, marked: object, calls: object, points: object) -> Position:
+        rules, grid = self.rules, self.rules.grid
+        if self.called:
+            raise InputError("this game already follows the called balls: go on with called=")
+        later = replace(self, points=read_points(points, rules.pity))
+        if marked is None:
+            if calls is not None:
+                raise InputError(
+                    "calls goes with marked; for a card with no mark yet, add marked=[]"
+                )
+            return later
+        cells = grid.mask(read_cells(marked, "marked", grid.rows, grid.columns))
+        cells = (cells | (self.marked or 0)) & grid.numbered
+        hits, spare = cells.bit_count(), rules.balls - grid.numbered.bit_count()
+        if calls is None and spare and not rules.replace:
+            raise InputError("marked needs calls, the number of balls that are out")
+        out = hits if calls is None else read_count(calls, "calls")
+        if not rules.replace and not hits <= out <= hits + spare:
+            raise InputError(
+                f"{hits} marked cells need {hits} to {hits + spare} calls, not {shown(out)}"
+            )
+        return replace(later, marked=cells, out=0 if rules.replace else out)
+
+    def describe(self) -> str:
+        parts = [self.rules.describe()]
+        if self.called:
+            parts.append(f"after the calls {' '.join(map(str, sorted(self.called)))}")
+        if self.marked is not None:
+            out = "" if self.rules.replace else f" with {self.out} balls out"
+            parts.append(f"from the marks {self.rules.grid.picture(self.marked)}{out}")
+        if self.rules.pity:
+            parts.append(Purse(self.rules.pity, self.points).describe())
+        return "; ".join(parts)
+
+    @property
+    def balls(self) -> int:
+        """The balls in the cage."""
+        return self.rules.balls - (0 if self.rules.replace else self.out + len(self.called))
+
+    @property
+    def known(self) -> int:
+        """The cells that are known to be marked."""
+        return self.rules.grid.free | (self.marked or 0)
+
+    @property
+    def side(self) -> int:
+        grid = self.rules.grid
+        return grid.rows if grid.rows == grid.columns else 0
+
+    def read_calls(self, calls: object) -> int:
+        if self.rules.replace:
+            return read_count(calls, "calls")
+        return read_count(
+            calls, f"calls ({shown(self.balls)} balls are in the cage)", 0, self.balls
+        )
+
+    def goal(self, win: Node) -> Goal:
+        """What is left of a win, which must not have been made already."""
+        whole = self.rules.goal(win)
+        goal = whole.marked(self.marked or 0)
+        if goal.won and not whole.won:
+            raise InputError(f'the marked cells already make "{win}", so nothing is left to call')
+        return goal
+
+    def board(self) -> Board:
+        cells, hits = self.rules.grid.everything & ~self.known, (self.marked or 0).bit_count()
+        return Board(cells, hits, self.balls, self.rules.replace)
+
+    def pity_board(self, goal: Goal) -> PityBoard | None:
+        if self.rules.pity is None:
+            return None
+        return PityBoard(self.board(), Purse(self.rules.pity, self.points), goal, self.side)
+
+    def one_card(self, goal: Goal) -> SeenCard | UnseenCard | PityBoard:
+        """The model that answers questions about one random card."""
+        if self.called:
+            return UnseenCard(self.columns(1), self.rules.replace, goal)
+        return self.pity_board(goal) or SeenCard(self.board(), goal, self.side)
+
+    def hits(self, calls: int) -> Law:
+        if self.called:
+            return UnseenCard(self.columns(1), self.rules.replace, Goal.of([])).hits(calls)
+        return self.board().hits(calls)
+
+    def columns(self, cards: int | None) -> Columns:
+        rules = self.rules
+        if self.marked is not None:
+            self._require_one(cards)
+            board = self.board()
+            return Columns((board.cells,), board.balls, (0,))
+        counts = Counter((ball - 1) // rules.share for ball in self.called)
+        return Columns(
+            rules.groups, rules.share, tuple(counts[j] for j in range(len(rules.groups)))
+        )
+
+    def _require_one(self, cards: int | None) -> None:
+        if cards != 1 and self.marked is not None:
+            raise InputError("marked describes one card: for several, use given(called=...)")
+
+    def calls(self, goal: Goal, cards: int | None) -> Law:
+        """The ending call for random cards; with None, its limit for ever more of them."""
+        self._require_one(cards)
+        if cards == 1:
+            return self.one_card(goal).calls()
+        rules, pity = self.rules, self.pity_board(goal)
+        if goal.won:
+            return Finite.certain(0)
+        if pity:
+            if rules.lettered:
+                raise InputError(
+                    "many lettered cards with pity are not supported: use lettered=False"
+                )
+            return SharedMinimum(pity.survival(), cards)
+        columns = self.columns(cards)
+        alone = (
+            Extreme(self.calls(goal, 1), cards, greatest=False)
+            if cards and not (rules.lettered or rules.replace)
+            else None
+        )
+        law = SharedMinimum(halls.survival(goal, columns), cards, alone)
+        return redrawn(law, EqualOdds(rules.balls, columns.balls)) if rules.replace else law
+
+    def calls_for(self, win: Node, cards: list[Card]) -> Law:
+        """The ending call for the very cards that a player holds. Their balls are the cells."""
+        if self.marked is not None:
+            raise InputError("named cards go with given(called=...), not with marked")
+        goal, placed = (
+            self.goal(win),
+            [self.rules.place(c, f"card {n}") for n, c in enumerate(cards, 1)],
+        )
+        if self.rules.pity:
+            if len(cards) > 1:
+                raise InputError("several named cards with pity are not supported: use one card")
+            return self.calls(goal, 1)
+        balls = sorted({ball for numbers in placed for ball in numbers.values()} - self.called)
+        bit = {ball: 1 << i for i, ball in enumerate(balls)}
+        own = [
+            _on_balls(goal, {cell: bit.get(ball, 0) for cell, ball in card.items()})
+            for card in placed
+        ]
+        for n, each in enumerate(own, 1):
+            if each.won and not goal.won:
+                raise InputError(
+                    f'card {n} has already made "{win}" with the balls that were called'
+                )
+        either = Goal.of(clause for each in own for clause in each.clauses)
+        return Board(either.cells, 0, self.balls, self.rules.replace).calls(either)
+
+
+def _on_balls(goal: Goal, ball_of: dict[int, int]) -> Goal:
+    return goal.moved(lambda shape: union(map(ball_of.__getitem__, members(shape))))

@@ -1,0 +1,181 @@
+"""Rules: a game's checked rules, and what fits them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from bingoprob.arithmetic.numerals import tidy
+from bingoprob.arithmetic.reading import is_list, plain_words, read_count, read_flag, read_list
+from bingoprob.arithmetic.work import refuse, settings
+from bingoprob.bingo.card_text import LETTERS
+from bingoprob.bingo.cards import Card
+from bingoprob.bingo.goals import Goal
+from bingoprob.bingo.grid import Grid, members
+from bingoprob.bingo.pattern_tree import Layout, Node, distinct_shapes, goal_of, is_plain
+from bingoprob.bingo.patterns import read_win
+from bingoprob.bingo.pictures import looks_like_picture, read_cells
+from bingoprob.bingo.tallies import Groups
+from bingoprob.collecting.pity import Pity, read_pity
+from bingoprob.errors import InputError, shown, unknown
+
+_MOST_CELLS = 10_000
+
+
+@dataclass(frozen=True)
+class Rules:
+    layout: Layout
+    balls: int
+    lettered: bool
+    replace: bool
+    pity: Pity | None
+    lines: str = field(compare=False)
+
+    @classmethod
+    def read(
+        cls,
+        size: tuple[object, object],
+        balls: object,
+        free: object,
+        lettered: object,
+        lines: object,
+        replace: object,
+        pity: object,
+    ) -> Rules:
+        grid = _read_grid(read_count(size[0], "rows", 1), read_count(size[1], "columns", 1), free)
+        cells = grid.numbered.bit_count()
+        if not cells:
+            raise InputError("every cell is free: a card needs at least one number")
+        pool = cells if balls is None else read_count(balls, "balls", 1)
+        if pool < cells:
+            raise InputError(
+                f"too few balls: a card of {cells} numbers needs at least {cells}, not {pool}"
+            )
+        square = grid.rows == grid.columns
+        line = read_win("row or column" + " or diagonal" * square if lines is None else lines)
+        if not is_plain(line):
+            raise InputError(f'lines must be single shapes, like "row or column", not "{line}"')
+        layout = Layout(grid, tuple(distinct_shapes(line, Layout(grid, None))))
+        flags = read_flag(lettered, "lettered"), read_flag(replace, "replace")
+        rules = cls(layout, pool, *flags, read_pity(pity), str(line))
+        tallest = max(map(int.bit_count, rules.groups))
+        if rules.lettered and (pool % grid.columns or rules.share < tallest):
+            raise InputError(
+                f"{shown(pool)} balls cannot letter {grid.columns} columns: each needs an equal "
+                f"share of at least {tallest}, so use a multiple of {grid.columns} from "
+                f"{tallest * grid.columns} up"
+            )
+        return rules
+
+    @property
+    def grid(self) -> Grid:
+        return self.layout.grid
+
+    @property
+    def groups(self) -> Groups:
+        """The cells that draw on each share of the balls."""
+        columns = self.grid.all_columns() if self.lettered else [self.grid.everything]
+        return tuple(cells & ~self.grid.free for cells in columns)
+
+    @property
+    def share(self) -> int:
+        return self.balls // self.grid.columns if self.lettered else self.balls
+
+    def goal(self, win: Node) -> Goal:
+        return goal_of(win, self.layout).marked(self.grid.free)
+
+    def describe(self) -> str:
+        grid = self.grid
+        kind = "lettered" if self.lettered else "unlettered"
+        parts = [f"{grid.rows}×{grid.columns} {kind} cards, {shown(self.balls)} balls"]
+        if grid.free:
+            parts.append(
+                "free centre"
+                if grid.free == _centre(grid)
+                else f"free cells {grid.picture(grid.free)}"
+            )
+        parts.append(f"a line is a {self.lines}")
+        if self.replace:
+            parts.append("balls are replaced")
+        return "; ".join(parts)
+
+    def read_balls(self, called: object) -> list[int]:
+        """Calls such as B7, b-7, G 57 and 57: a list, or text split by commas, spaces or lines."""
+        entries = read_list(called, "called") if is_list(called) else [called]
+        balls = []
+        for entry in entries:
+            if not isinstance(entry, str):
+                balls.append(read_count(entry, "a called ball", 1, self.balls))
+                continue
+            text = re.sub(r"(?i)\b([a-z])[ \t]*[-:]?[ \t]*(?=\d)", r"\1", tidy(entry))
+            balls += map(self._read_ball, re.findall(r"[^\s,;\"]+", text))
+        return balls
+
+    def _read_ball(self, call: str) -> int:
+        match = re.fullmatch(r"([A-Z]?)(\d+)(?:\.0*)?", call.upper())
+        if match is None:
+            raise InputError(f"the call {shown(call)} is not a ball: write it like B7 or 57")
+        ball = read_count(match[2], f"the called ball {shown(call)}", 1, self.balls)
+        if match[1]:
+            # An unlettered card can still be played with the usual lettered balls.
+            if self.grid.columns != len(LETTERS) or not (self.lettered or self.balls == 75):
+                raise InputError(
+                    f"the call {call!r} has a letter, but this game has none: write {ball}"
+                )
+            letter = LETTERS[(ball - 1) * len(LETTERS) // self.balls]
+            if match[1] != letter:
+                raise InputError(
+                    f"the call {call!r} has the wrong letter: {ball} is {letter}{ball}"
+                )
+        return ball
+
+    def place(self, card: Card, name: str) -> dict[int, int]:
+        """The number on each cell of a card that fits this game."""
+        grid = self.grid
+        if len(card.rows) != grid.rows:
+            several = len(card.rows) > grid.rows and not len(card.rows) % grid.rows
+            raise InputError(
+                f"{name} has {len(card.rows)} rows, but this game's cards have {grid.rows}"
+                + f": read several cards with Card.several(text, rows={grid.rows})" * several
+            )
+        numbers: dict[int, int] = {}
+        for r, (row, cells) in enumerate(zip(card.rows, grid.all_rows())):
+            filled = [n for n in row if n]
+            blanks = grid.mask((r, c) for c, n in enumerate(row) if not n)
+            if len(filled) != (cells & ~grid.free).bit_count() or (
+                len(row) == grid.columns and blanks != cells & grid.free
+            ):
+                wanted = " ".join("*" if c & grid.free else "n" for c in members(cells))
+                raise InputError(
+                    f"row {r + 1} of {name} does not fit this game, whose row is: {wanted}"
+                )
+            numbers.update(zip(members(cells & ~grid.free), filled))
+        for j, group in enumerate(self.groups):
+            least, most = j * self.share + 1, (j + 1) * self.share
+            for cell in members(group):
+                if not least <= numbers[cell] <= most:
+                    place = f"column {j + 1}" if self.lettered else "this game"
+                    raise InputError(
+                        f"{name} has {numbers[cell]}, but {place} takes {least} to {most}"
+                    )
+        return numbers
+
+
+def _centre(grid: Grid) -> int:
+    return grid.mask([(grid.rows // 2, grid.columns // 2)]) if grid.rows & grid.columns & 1 else 0
+
+
+def _read_grid(rows: int, columns: int, free: object) -> Grid:
+    limit = int(_MOST_CELLS * max(settings.get().effort, 1))
+    if rows * columns > limit:
+        refuse(f"a {shown(rows)}×{shown(columns)} card", "cells", rows * columns // limit)
+    grid = Grid(rows, columns)
+    if free is None:
+        return grid
+    if isinstance(free, str) and not looks_like_picture(free):
+        if plain_words(free) not in ("centre", "center"):
+            raise unknown("free cell", free, ["centre"])
+        if not _centre(grid):
+            raise InputError(f"a {rows}×{columns} card has no centre: list its free cells instead")
+        return Grid(rows, columns, _centre(grid))
+    return Grid(rows, columns, grid.mask(read_cells(free, "free", rows, columns)))

@@ -1,0 +1,55 @@
+"""Counts of markings by their hits in each group of cells, packed in one integer.
+
+With one group a tally is a list by hits. With a group for each column it is a flat tensor, whose
+first group varies fastest.
+"""
+
+from collections.abc import Sequence
+
+from bingoprob.arithmetic.integers import unpack
+from bingoprob.arithmetic.work import refuse, reserve, settings, spend, sum_cost
+from bingoprob.bingo.grid import members
+
+Groups = tuple[int, ...]
+Tally = tuple[int, ...]
+
+MOST_CELLS = 1024
+WHAT = "counting the markings of this pattern"
+
+
+class Packing:
+    def __init__(self, groups: Groups) -> None:
+        cells, limit = sum(map(int.bit_count, groups)), MOST_CELLS * settings.get().effort
+        if cells > max(limit, MOST_CELLS):
+            refuse(f"counting the markings of {cells} cells", "cells", cells / limit)
+        self.width = cells // 8 + 1
+        self.length = 1
+        self.shift: dict[int, int] = {}  # marking a cell shifts the polynomial by this many bits
+        for group in groups:
+            self.shift.update(dict.fromkeys(members(group), 8 * self.width * self.length))
+            self.length *= group.bit_count() + 1
+        reserve(self.length * (self.width + 40), WHAT)
+
+    def finish(self, packed: int, swept: Sequence[int] = ()) -> Tally:
+        """The counts, once every cell that was not swept may be marked or not."""
+        idle = self.shift.keys() - set(swept)
+        spend(self.length / 4 + len(idle) * sum_cost(8 * self.width * self.length), WHAT)
+        for cell in idle:
+            packed += packed << self.shift[cell]
+        return tuple(unpack(packed, self.width, self.length))
+
+
+def all_markings(groups: Groups) -> Tally:
+    return Packing(groups).finish(1)
+
+
+def less(whole: Tally, part: Tally) -> Tally:
+    return tuple(a - b for a, b in zip(whole, part))
+
+
+def hits_by_index(groups: Groups) -> list[tuple[int, ...]]:
+    """The hits in each group that each entry of a tally stands for."""
+    indices: list[tuple[int, ...]] = [()]
+    for group in groups:
+        indices = [(*hits, h) for h in range(group.bit_count() + 1) for hits in indices]
+    return indices

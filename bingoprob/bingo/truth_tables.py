@@ -1,0 +1,154 @@
+"""The cells lacking, for all markings at once: a set of markings is an integer, a bit for each.
+
+The cells are split in two. For each marking of the outer cells, one integer holds all markings of
+the inner ones, and "lacks at most d + 1" follows from "lacks at most d" by a shift for each cell.
+Outer markings that a symmetry makes alike are done once.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from bingoprob.arithmetic.caching import Memo, lazy
+from bingoprob.arithmetic.progress import track
+from bingoprob.arithmetic.work import afford, reserve, spend, sum_cost
+from bingoprob.bingo.grid import members, union
+from bingoprob.bingo.symmetry import image, kept_part, orbits, symmetries
+from bingoprob.bingo.tallies import WHAT, Groups, Packing, Tally
+
+QUICK_CELLS = 25
+MOST_CELLS = 36
+
+_INNER_CELLS = 16
+_FEWEST_INNER = 12
+_KEPT_BYTES = 40_000_000
+
+Seeds = list[tuple[int, int]]  # outer cells, and the inner markings that win with them
+
+
+class TruthTables:
+    """`sets` are the winning sets; a symmetry must keep them, and any `shapes` too."""
+
+    def __init__(
+        self, sets: tuple[int, ...], groups: Groups, side: int, shapes: tuple[int, ...] = ()
+    ) -> None:
+        self._sets, self._packing, cells = sets, Packing(groups), union(groups)
+        single = len(groups) == 1
+        helps = single and cells.bit_count() > _INNER_CELLS
+        group = symmetries(side if helps else 0, cells, [shapes, sets])
+        inner = kept_part(cells, group, _INNER_CELLS)
+        if len(group) == 1 or inner.bit_count() < _FEWEST_INNER:
+            count = _INNER_CELLS if single else _FEWEST_INNER
+            inner = union(islice(self._packing.shift, count))
+            group = [move for move in group if image(inner, move) == inner]
+        self._inner, self._outer = list(members(inner)), list(members(cells & ~inner))
+        self._group = group
+        self._size = 1 << len(self._inner)
+        self._all = (1 << self._size) - 1
+        # For each inner cell, the markings that have it.
+        self._having = [self._with_bit(i) for i in range(len(self._inner))]
+        classes = {0: 1}
+        for i, cell in enumerate(self._inner):
+            grown: dict[int, int] = defaultdict(int, classes)
+            for shift, markings in classes.items():
+                grown[shift + self._packing.shift[cell]] |= markings << (1 << i)
+            classes = grown
+        self._classes = list(classes.items())
+        self._counts: Memo[int] = Memo(_KEPT_BYTES)
+        self._nearer: Memo[int] = Memo(_KEPT_BYTES)
+
+    def _with_bit(self, i: int) -> int:
+        markings, length = ((1 << (1 << i)) - 1) << (1 << i), 2 << i
+        while length < self._size:
+            markings, length = markings | markings << length, 2 * length
+        return markings
+
+    def _seeds(self, sets: tuple[int, ...]) -> Seeds:
+        spend(len(sets) * (5 + len(self._inner) * sum_cost(self._size)), WHAT)
+        seeds: dict[int, int] = defaultdict(int)
+        for cells in sets:
+            markings = self._all
+            for cell, having in zip(self._inner, self._having):
+                if cell & cells:
+                    markings &= having
+            seeds[sum(1 << i for i, cell in enumerate(self._outer) if cell & cells)] |= markings
+        return list(seeds.items())
+
+    def _cost_of_each(self, seeds: int, levels: int) -> float:
+        step = sum_cost(self._size)
+        return seeds * (0.04 + step / 2) + min(levels, 8) * 25 * step
+
+    def cost(self, seeds: int, levels: int) -> float:
+        """The work of one pass over all markings."""
+        return (1 << len(self._outer)) * self._cost_of_each(seeds, levels) / len(self._group)
+
+    @lazy
+    def _orbits(self) -> list[tuple[int, int]]:
+        markings = 1 << len(self._outer)
+        reserve(markings * (1 + 100 // len(self._group)), WHAT)
+        spend(markings * 0.15, WHAT)
+        return orbits(self._outer, self._group)
+
+    def _outer_markings(self, seeds: int, levels: int) -> Iterator[tuple[int, int, int]]:
+        """The unmarked outer cells, how many markings are alike, and the shift of their hits."""
+        afford(self.cost(seeds, levels), WHAT)
+        found, each = self._orbits, self._cost_of_each(seeds, levels)
+        spend(len(found) * each, WHAT)
+        shifts = [self._packing.shift[cell] for cell in self._outer]
+        for marking, alike in track(found, "markings", len(found) * each):
+            yield ~marking, alike, sum(s for i, s in enumerate(shifts) if marking >> i & 1)
+
+    def _within(self, seeds: Seeds, unmarked: int) -> Iterator[int]:
+        """For d = 0, 1, ..., the inner markings that lack at most d, until that is all of them."""
+        by_cost = [0] * (len(self._outer) + len(self._inner) + 1)
+        for outer, markings in seeds:
+            by_cost[(outer & unmarked).bit_count()] |= markings
+        within = 0
+        for fresh in by_cost:
+            within = (within and self._one_more(within)) | fresh
+            yield within
+            if within == self._all:
+                return
+
+    def _one_more(self, markings: int) -> int:
+        if (result := self._nearer.get(markings)) is None:
+            result = markings
+            for i, having in enumerate(self._having):
+                result |= (markings & having) >> (1 << i)
+            self._nearer.put(markings, result, 200 + self._size // 4)
+        return result
+
+    def _count(self, markings: int) -> int:
+        if (packed := self._counts.get(markings)) is None:
+            packed = sum([(markings & own).bit_count() << shift for shift, own in self._classes])
+            self._counts.put(markings, packed, 200 + (self._size + packed.bit_length()) // 8)
+        return packed
+
+    def _tallies(self, totals: list[int]) -> tuple[Tally, ...]:
+        return tuple(self._packing.finish(t, self._inner + self._outer) for t in totals)
+
+    def by_lacking(self, levels: int) -> tuple[Tally, ...]:
+        """Entry d counts the markings that lack exactly d cells."""
+        seeds, totals = self._seeds(self._sets), [0] * levels
+        for unmarked, alike, shift in self._outer_markings(len(seeds), levels):
+            before = 0
+            for d, within in zip(range(levels), self._within(seeds, unmarked)):
+                if within:
+                    count = self._count(within)
+                    totals[d] += (count - before) * alike << shift
+                    before = count
+        return self._tallies(totals)
+
+    def also_having(self, other: tuple[int, ...], levels: int, bought: bool) -> tuple[Tally, ...]:
+        """Of the markings that lack exactly d cells, those that have one of the `other` sets.
+
+        With `bought`, those that would have one after buying the right d cells.
+        """
+        seeds, others, totals = self._seeds(self._sets), self._seeds(other), [0] * levels
+        for unmarked, alike, shift in self._outer_markings(len(seeds) + len(others), 2 * levels):
+            before, reach = 0, self._within(others, unmarked)
+            having = next(reach)
+            for d, within in zip(range(levels), self._within(seeds, unmarked)):
+                totals[d] += self._count((within ^ before) & having) * alike << shift
+                before, having = within, next(reach, self._all) if bought else having
+        return self._tallies(totals)
