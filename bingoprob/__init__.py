@@ -1,0 +1,62 @@
+"""Exact answers to "how long until someone wins, and with what chance?"
+
+The names in `__all__` are the public interface. The subpackages are internal.
+
+>>> BINGO75.calls("line").mean()
+Exact(8491934, 205275)
+>>> Collection(36).draws().cdf(189, digits=4)
+Decimal('0.8369')
+"""
+
+from bingoprob.arithmetic.exact import Exact
+from bingoprob.arithmetic.options import options
+from bingoprob.bingo.cards import Card
+from bingoprob.bingo.game import Game
+from bingoprob.bingo.patterns import Pattern, at_least, lines, rows, shape
+from bingoprob.bingo.presets import BINGO30, BINGO75, BINGO80, BINGO90
+from bingoprob.bingo.race import Race
+from bingoprob.collecting.banner import Banner
+from bingoprob.collecting.collection import Collection
+from bingoprob.collecting.pity import Pity
+from bingoprob.distributions.distribution import Distribution, distribution
+from bingoprob.errors import BingoprobError, InputError, TooLarge
+from bingoprob.report.citation import citation
+from bingoprob.report.fits import PowerLaw, fit_power_law
+from bingoprob.report.plots import plot, plot_trend
+from bingoprob.tables.table import Table
+from bingoprob.tables.tabulate import table
+from bingoprob.version import VERSION as _VERSION
+
+__version__ = _VERSION
+
+__all__ = [
+    "BINGO30",
+    "BINGO75",
+    "BINGO80",
+    "BINGO90",
+    "Banner",
+    "BingoprobError",
+    "Card",
+    "Collection",
+    "Distribution",
+    "Exact",
+    "Game",
+    "InputError",
+    "Pattern",
+    "Pity",
+    "PowerLaw",
+    "Race",
+    "Table",
+    "TooLarge",
+    "at_least",
+    "citation",
+    "distribution",
+    "fit_power_law",
+    "lines",
+    "options",
+    "plot",
+    "plot_trend",
+    "rows",
+    "shape",
+    "table",
+]

@@ -1,0 +1,105 @@
+"""Writing the command's answers: tables, summaries, formulas and figures."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import sympy
+
+from bingoprob.arithmetic.reading import read_choice
+from bingoprob.arithmetic.work import job
+from bingoprob.cli import values
+from bingoprob.distributions.distribution import Distribution
+from bingoprob.errors import InputError, TooLarge, shown
+from bingoprob.report.plots import plot, require_matplotlib
+from bingoprob.tables.cells import Rounding
+from bingoprob.tables.columns import read_measures
+from bingoprob.tables.table import Table
+from bingoprob.tables.tabulate import table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FORMATS: dict[str, Callable[[Table], str]] = {
+    "text": str,
+    "csv": Table.to_csv,
+    "markdown": Table.to_markdown,
+    "latex": Table.to_latex,
+    "json": Table.to_json,
+    "html": Table.to_html,
+}
+
+
+def chosen_format(args: Namespace) -> str:
+    return read_choice(args.format, "format", FORMATS)
+
+
+def rounding(args: Namespace) -> Rounding:
+    return Rounding.read(args.places, args.digits, args.exact, args.style)
+
+
+def cell_options(args: Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("places", "digits", "exact", "style", "caption")}
+
+
+def written(result: Table, args: Namespace) -> str:
+    return FORMATS[chosen_format(args)](result)
+
+
+def save_figure(path: str, draw: Callable[[Axes], object]) -> None:
+    require_matplotlib()
+    from matplotlib.figure import Figure  # a bare Figure needs no display
+
+    figure = Figure(figsize=(6.4, 4), layout="constrained")
+    draw(figure.subplots())
+    try:
+        figure.savefig(path, dpi=200)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"cannot write the plot {shown(path)}: {error}") from None
+
+
+def _transformed(column: Distribution, args: Namespace) -> Distribution:
+    for name in ("min_of", "max_of", "sum_of", "plus"):
+        if (value := getattr(args, name)) is not None:
+            column = getattr(column, name)(value)
+    return column
+
+
+def _formula(column: Distribution, args: Namespace) -> str:
+    kind = read_choice(args.formula, "formula", ("cdf", "pgf"))
+    formula = column.cdf_formula() if kind == "cdf" else column.pgf()
+    try:
+        return str(sympy.latex(formula) if chosen_format(args) == "latex" else formula)
+    except ValueError:  # Python's limit on the digits of an integer
+        raise TooLarge("this formula has numbers too long to print; choose a smaller job") from None
+
+
+@job
+def _summary(column: Distribution, cells: Rounding) -> str:
+    mean = cells.number(lambda bits: column._law.moment(1, bits)).text
+    return f"mean {mean}, median {column.median()}, mode {column.mode()}"
+
+
+def distributions(columns: Mapping[str, Distribution], args: Namespace) -> str:
+    values.at_most_one(args, "min_of", "max_of", "sum_of")
+    text, measures = (
+        chosen_format(args) == "text",
+        read_measures(" ".join(args.show or ["pmf cdf"])),
+    )
+    # A lone column needs no label.
+    shown_columns = {k * (len(columns) > 1): _transformed(v, args) for k, v in columns.items()}
+
+    def each(line: Callable[[Distribution], str]) -> str:
+        return "\n".join(f"{k}: " * bool(k) + line(column) for k, column in shown_columns.items())
+
+    if args.plot is not None:
+        save_figure(args.plot, lambda ax: plot(shown_columns, show=measures[0], ax=ax))
+    if args.formula is not None:
+        return each(lambda column: _formula(column, args))
+    rows = args.at and values.integers(args.at, "--at")
+    result = written(table(shown_columns, show=measures, at=rows, **cell_options(args)), args)
+    return (
+        f"{result}\n\n{each(lambda column: _summary(column, rounding(args)))}" if text else result
+    )

@@ -1,0 +1,182 @@
+"""The command's questions and flags. Values stay text, for the library's readers to check."""
+
+import argparse
+import re
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from bingoprob.cli import bingo, collecting
+from bingoprob.cli.output import FORMATS
+from bingoprob.errors import InputError, unknown
+from bingoprob.report.citation import citation
+from bingoprob.version import VERSION
+
+_MANY: dict[str, Any] = {"action": "extend", "nargs": "+"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if choice := re.search(r"invalid choice: '(.*)' \(choose from (.*)\)", message):
+            raise unknown("question", choice[1], choice[2].replace("'", "").split(", "))
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _cells(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--format", default="text", help=f"{', '.join(FORMATS)} (default: text)")
+    add("--places", metavar="N", help="decimal places (default: 6)")
+    add("--digits", metavar="N", help="significant digits")
+    add("--exact", action="store_true", help="exact fractions")
+    add("--style", default="decimal", help='decimal, percent or "one in"')
+    add("--caption", nargs="?", const=True, metavar="TEXT", help="state the rules, or this text")
+
+
+def _distributions(parser: argparse.ArgumentParser) -> None:
+    _cells(parser)
+    add = parser.add_argument_group("distribution").add_argument
+    add("--show", **_MANY, metavar="MEASURE", help="pmf, cdf, sf (default: pmf cdf)")
+    add("--at", **_MANY, metavar="N", help="the rows: values, or ranges such as 10..40")
+    add("--plot", metavar="FILE", help="also draw the first measure, as .png, .pdf or .svg")
+    add("--formula", metavar="KIND", help="print the closed form of the cdf or the pgf instead")
+    add("--min-of", metavar="M", help="the least of M independent copies")
+    add("--max-of", metavar="M", help="the greatest of M independent copies")
+    add("--sum-of", metavar="M", help="the sum of M independent copies")
+    add("--plus", metavar="N", help="add a whole number, such as the draws already made")
+
+
+def _pity(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("pity").add_argument
+    add("--pity", metavar="COST", help="the points that buy one cell or kind")
+    add("--earn", metavar="N", help="the points that a wasted draw earns (default: 1)")
+    add("--spend", metavar="WHEN", help="last (default) or asap")
+    add("--points", default=0, metavar="N", help="the points in hand")
+
+
+def _game(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("game").add_argument
+    add("--game", default="75", help="75 (default), 90, 80, 30, or a grid such as 6x6")
+    add("--balls", metavar="N", help="the number of balls")
+    add("--free", metavar="CELLS", help="centre, none, or a picture such as .../.X./...")
+    add("--lettered", action=argparse.BooleanOptionalAction, help="a share of balls a column")
+    add("--lines", metavar="WIN", help='what a line is, such as "row or column"')
+    add("--replace", action="store_true", help="balls go back in the cage")
+    add("--called", **_MANY, metavar="BALL", help="the balls called so far, or @FILE")
+    add("--marked", metavar="PICTURE", help="one card's marked cells")
+    add("--out", metavar="N", help="with --marked, how many balls are out")
+    _pity(parser)
+
+
+def _collect(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("size", nargs="?", help="the number of kinds")
+    add("--weights", **_MANY, metavar="W", help="relative odds; 20x50 is 50 kinds of weight 20")
+    add("--blank", default=0, metavar="P", help="the chance that a draw gives nothing")
+    add("--copies", default=1, metavar="N", help="the copies needed of each kind")
+    add("--pack", default=1, metavar="N", help="distinct kinds in each draw")
+    add("--need", metavar="N", help="stop at this many kinds (default: all)")
+    add("--distinct", metavar="DRAWS", help="instead: the kinds held after this many draws")
+    add("--owned", metavar="N", help="the number of kinds already held")
+    add("--owned-indices", **_MANY, metavar="I", help="which kinds are held, from 0")
+    _pity(parser)
+
+
+def _banner(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("rate", nargs="+", help="a rate such as 0.6%%, or one for each pull; 0.6%%x73 repeats one")
+    add("--soft", metavar="PULL", help="the first pull with a raised rate")
+    add("--step", default=0, metavar="P", help="what each pull from then adds")
+    add("--hard", metavar="PULL", help="the pull that is certain")
+    add("--featured", default=1, metavar="P", help="the chance that a top item is featured")
+    add("--guarantee", action="store_true", help="a miss makes the next one featured")
+    add("--items", metavar="N", help="the featured items wanted (default: 1)")
+    add("--pulls", metavar="N", help="instead: the featured items in this many pulls")
+    add("--since", default=0, metavar="N", help="pulls since the last top item")
+    add("--guaranteed", action="store_true", help="the next top item is featured")
+
+
+def _wins(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--win", action="append", help="a pattern (default: line); repeatable")
+
+
+def _cards(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cards", **_MANY, metavar="M", help="numbers of random cards (default: 1)"
+    )
+
+
+def _named_cards(parser: argparse.ArgumentParser) -> None:
+    text = "a file of one or more cards, - for stdin, or rows split by /; repeatable"
+    parser.add_argument("--card", action="append", metavar="FILE", help=text)
+
+
+def _calls(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--calls", required=True, metavar="N", help="after this many more calls")
+
+
+def _target(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--within", required=True, metavar="N", help="the number of calls")
+    parser.add_argument("--chance", required=True, metavar="P", help="such as 95%%")
+
+
+def _trend(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plot", metavar="FILE", help="also draw mean calls against cards")
+    parser.add_argument("--fit", action="store_true", help="add a fitted power law to the plot")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="bingoprob", description="Exact probabilities for bingo and collecting.")
+    parser.add_argument("--version", action="version", version=f"bingoprob {VERSION}")
+    questions = parser.add_subparsers(title="questions", metavar="QUESTION", required=True)
+
+    def question(
+        name: str,
+        summary: str,
+        run: Callable[[argparse.Namespace], str],
+        *flags: Callable[[argparse.ArgumentParser], None],
+    ) -> None:
+        sub = questions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(run=run)
+        for add_flags in flags:
+            add_flags(sub)
+        sub.add_argument("--effort", metavar="X", help="multiply the limits of work and memory")
+
+    hall, card = (_wins, _cards, _game), (_wins, _calls, _game)
+    question(
+        "calls",
+        "the call on which the first card wins",
+        bingo.calls,
+        _named_cards,
+        *hall,
+        _distributions,
+    )
+    question("winners", "cards that win on the ending call", bingo.winners, *hall, _distributions)
+    question(
+        "near-misses", "cards one cell short at the end", bingo.near_misses, *hall, _distributions
+    )
+    question(
+        "hall", "mean call, winners and near misses by cards", bingo.hall, _trend, *hall, _cells
+    )
+    question("race", "which of two wins comes first", bingo.race, *hall, _cells)
+    question(
+        "cards-needed",
+        "the cards that end a game in time",
+        bingo.cards_needed,
+        _wins,
+        _target,
+        _game,
+    )
+    question("away", "cells that one card lacks", bingo.away, *card, _distributions)
+    question("completed", "shapes complete on one card", bingo.completed, *card, _distributions)
+    question("hits", "hits on one card", bingo.hits, _calls, _game, _distributions)
+    question("breakdown", "the sum behind one card's chance", bingo.breakdown, *card, _cells)
+    question("counts", "winning markings by hits", bingo.counts, _wins, _game, _cells)
+    question(
+        "collect",
+        "the draws to complete a collection",
+        collecting.collect,
+        _collect,
+        _distributions,
+    )
+    question("banner", "the pulls for featured items", collecting.banner, _banner, _distributions)
+    question("cite", "BibTeX for this version", lambda _: citation())
+    return parser

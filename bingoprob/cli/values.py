@@ -1,0 +1,78 @@
+"""Values that only the command takes: lists in one argument, ranges, and files."""
+
+import codecs
+import re
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from bingoprob.arithmetic.reading import read_count, read_integer, read_list
+from bingoprob.collecting.pity import Pity
+from bingoprob.errors import InputError, shown
+
+
+def _entries(arguments: list[str], name: str) -> list[str]:
+    """Commas split a list, unless spaces or semicolons do or the commas could be a number's own."""
+    words = [w.strip(",") for a in arguments for w in re.split(r"[\s;]+", re.sub(r" +%", "%", a))]
+    words = [word for word in words if word]
+    if len(words) != 1 or re.fullmatch(r"0,\d+%?(?:x\d+)?|\d+,\d+%|\d+(?:,\d{3})*,0\d\d", words[0]):
+        return words
+    if re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})+", words[0]):
+        raise InputError(
+            f"{name} {words[0]!r} is ambiguous: split a list with spaces, or drop the commas"
+        )
+    return words[0].split(",")
+
+
+def integers(arguments: list[str], name: str) -> list[int]:
+    """Whole numbers, and ranges such as 10..40 or 10-40 that include both ends."""
+    values: list[int] = []
+    for word in arguments:
+        entries = ["0", *_entries([word[2:]], name)] if word[:2] == "0," else _entries([word], name)
+        for entry in entries:
+            ends = [
+                read_integer(end, name) for end in re.split(r"\.\.|(?<=\d)[-–:]", entry, maxsplit=1)
+            ]
+            if ends[0] > ends[-1]:
+                raise InputError(f"the range {shown(entry)} in {name} runs backwards")
+            values += read_list(range(ends[0], ends[-1] + 1), name)
+    return values
+
+
+def numbers(arguments: list[str], name: str) -> list[str]:
+    """Numbers for the library to read, where 20x50 repeats 20 fifty times."""
+    values = []
+    for entry in _entries(arguments, name):
+        value, *times = re.split(r"[x×*]", entry, maxsplit=1)
+        count = read_count(times[0], f"the repeat in {shown(entry)}", 1) if times else 1
+        values += [value for _ in read_list(range(count), name)]
+    return values
+
+
+def file_text(path: str) -> str:
+    """A file in the encodings that editors and spreadsheets write; "-" is stdin."""
+    try:
+        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {shown(path)}: {error.strerror}") from None
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def pity(args: Namespace) -> Pity | None:
+    given = {
+        name: value for name in ("earn", "spend") if (value := getattr(args, name)) is not None
+    }
+    if args.pity is None and given:
+        raise InputError(f"--{next(iter(given))} needs --pity COST")
+    return None if args.pity is None else Pity(args.pity, **given)
+
+
+def at_most_one(args: Namespace, *names: str) -> None:
+    given = [f"--{name.replace('_', '-')}" for name in names if getattr(args, name) is not None]
+    if len(given) > 1:
+        raise InputError(f"give {given[0]} or {given[1]}, not both")

@@ -1,0 +1,1 @@
+"""Plots, fits and the citation. Internal."""
