@@ -1,0 +1,142 @@
+"""Strategies over the rules, and the library's model for each set of the oracles' rules."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from hypothesis import assume, settings
+from hypothesis import strategies as st
+from oracles.rules import Album, Bingo, Gacha, Points, Win, straight_lines
+
+import bingoprob as bp
+
+fewer = settings(max_examples=settings().max_examples // 3)
+chances = st.sampled_from([Fraction(1, 2), Fraction(1, 3), Fraction(3, 4), Fraction(2, 5)])
+
+
+def points(spend=("last", "asap")):
+    small = st.integers(1, 4)
+    return st.builds(Points, small, st.integers(1, 3), st.sampled_from(spend), st.integers(0, 5))
+
+
+@st.composite
+def games(draw, sizes, spare=2, lettered=None, replacing=None):
+    rows, columns = draw(st.sampled_from(sizes))
+    cells = [(r, c) for r in range(rows) for c in range(columns)]
+    free = draw(st.frozensets(st.sampled_from(cells), max_size=min(2, len(cells) - 1)))
+    lettered = draw(st.booleans()) if lettered is None else lettered
+    extra = draw(st.integers(0, spare))
+    balls = columns * (rows + extra // columns) if lettered else len(cells) - len(free) + extra
+    replacing = draw(st.booleans()) if replacing is None else replacing
+    return Bingo(rows, columns, balls, free, lettered, replacing)
+
+
+@st.composite
+def wins(draw, game, joiners=("or", "and")):
+    """Lines or random shapes, any number of them, perhaps joined with another such win."""
+    shape = st.frozensets(st.sampled_from(sorted(game.cells)), min_size=1, max_size=4)
+    random_shapes = st.lists(shape, min_size=1, max_size=5, unique=True).map(tuple)
+
+    def simple():
+        shapes = draw(st.just(straight_lines(game.rows, game.columns)) | random_shapes)
+        return Win(shapes, draw(st.just(1) | st.integers(1, len(shapes))))
+
+    win, joiner = simple(), draw(st.sampled_from([None, None, *joiners]))
+    win = replace(win, joiner=joiner, other=simple()) if joiner else win
+    assume(not win.made(game.free))
+    return win
+
+
+@st.composite
+def albums(draw, largest=4):
+    size = draw(st.integers(1, largest))
+    kind = draw(st.sampled_from(["plain", "pack", "weights", "copies", "weights and copies"]))
+    weight = st.integers(1, 4) if "weights" in kind else st.just(1)
+    copies = draw(st.integers(2, 3)) if "copies" in kind else 1
+    return Album(
+        weights=tuple(draw(st.lists(weight, min_size=size, max_size=size))),
+        blank=draw(st.just(Fraction(0)) | chances),
+        copies=copies,
+        pack=draw(st.integers(1, min(size, 4))) if kind == "pack" else 1,
+        owned=draw(st.just(frozenset()) | st.frozensets(st.integers(0, size - 1))),
+        points=draw(st.none() | points()) if copies == 1 else None,
+    )
+
+
+@st.composite
+def gachas(draw, longest=5):
+    rate = chances | st.sampled_from([Fraction(0), Fraction(1, 10), Fraction(1)])
+    rates = tuple(
+        draw(st.lists(rate, min_size=1, max_size=1) | st.lists(rate, min_size=2, max_size=4))
+    )
+    hard = draw(st.none() | st.integers(1, longest))
+    soft = draw(st.none() | st.integers(1, hard or longest)) if len(rates) == 1 else None
+    guarantee = draw(st.booleans())
+    featured = draw(
+        st.just(Fraction(1)) | chances | st.just(Fraction(0) if guarantee else Fraction(1))
+    )
+    step = draw(chances) if soft else Fraction(0)
+    assume(hard or soft or rates[-1])
+    gacha = Gacha(rates, soft, step, hard, featured, guarantee)
+    since = draw(st.just(0) | st.integers(0, longest))
+    assume(all(gacha.rate(pull) < 1 for pull in range(1, since + 1)))
+    return replace(gacha, since=since, guaranteed=draw(st.booleans()))
+
+
+def picture(game, cells):
+    rows = range(game.rows)
+    return "/".join("".join(".X"[(r, c) in cells] for c in range(game.columns)) for r in rows)
+
+
+def pattern_of(game, win):
+    pattern = bp.Pattern("line")
+    if win.shapes != straight_lines(game.rows, game.columns):
+        pattern = bp.shape(picture(game, win.shapes[0]))
+        for shape in win.shapes[1:]:
+            pattern |= bp.shape(picture(game, shape))
+    pattern = bp.at_least(win.needed, pattern)
+    if win.joiner:
+        other = pattern_of(game, win.other)
+        return pattern | other if win.joiner == "or" else pattern & other
+    return pattern
+
+
+def _pity_of(rule):
+    return rule and bp.Pity(rule.cost, rule.earn, rule.spend)
+
+
+def game_of(game):
+    return bp.Game(
+        game.rows,
+        game.columns,
+        game.balls,
+        free=sorted(game.free),
+        lettered=game.lettered,
+        replace=game.replace,
+        pity=_pity_of(game.points),
+    ).given(points=game.points.start if game.points else 0)
+
+
+def card_of(game, card):
+    at = {cell: ball for ball, cell in card.items()}
+    return bp.Card([[at.get((r, c)) for c in range(game.columns)] for r in range(game.rows)])
+
+
+def collection_of(album):
+    return bp.Collection(
+        weights=album.weights,
+        blank=album.blank,
+        copies=album.copies,
+        pack=album.pack,
+        pity=_pity_of(album.points),
+    ).given(sorted(album.owned), album.points.start if album.points else 0)
+
+
+def banner_of(gacha):
+    return bp.Banner(
+        gacha.rates[0] if len(gacha.rates) == 1 else gacha.rates,
+        soft=gacha.soft,
+        step=gacha.step,
+        hard=gacha.hard,
+        featured=gacha.featured,
+        guarantee=gacha.guarantee,
+    ).given(gacha.since, gacha.guaranteed)

@@ -1,0 +1,1 @@
+"""Independent answers. Nothing here imports bingoprob."""

@@ -1,0 +1,139 @@
+"""Rules as plain data, and what they say about one real position."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+
+@dataclass(frozen=True)
+class Win:
+    """`needed` of `shapes`, each a set of (row, column); and/or another win."""
+
+    shapes: tuple
+    needed: int = 1
+    joiner: str | None = None
+    other: "Win | None" = None
+
+    def made(self, marked):
+        own = sum(shape <= marked for shape in self.shapes) >= self.needed
+        if self.joiner == "and":
+            return own and self.other.made(marked)
+        return own or (self.joiner == "or" and self.other.made(marked))
+
+    def complete(self, marked):
+        shapes = set(self.shapes) | set(self.other.shapes if self.other else ())
+        return sum(shape <= marked for shape in shapes)
+
+    def cheapest(self, marked, cells):
+        """Every smallest set of cells whose purchase wins."""
+        for size in range(len(cells) + 1):
+            choices = map(frozenset, combinations(cells - marked, size))
+            if found := [bought for bought in choices if self.made(marked | bought)]:
+                return found
+        raise AssertionError("the win cannot be made")
+
+    def lacking(self, marked, cells):
+        return len(self.cheapest(marked, cells)[0])
+
+
+def straight_lines(rows, columns):
+    lines = [{(r, c) for c in range(columns)} for r in range(rows)]
+    lines += [{(r, c) for r in range(rows)} for c in range(columns)]
+    if rows == columns:
+        lines += [{(i, i) for i in range(rows)}, {(i, rows - 1 - i) for i in range(rows)}]
+    return tuple(dict.fromkeys(map(frozenset, lines)))
+
+
+@dataclass(frozen=True)
+class Points:
+    cost: int
+    earn: int = 1
+    spend: str = "last"
+    start: int = 0
+
+
+@dataclass(frozen=True)
+class Bingo:
+    rows: int
+    columns: int
+    balls: int
+    free: frozenset = frozenset()
+    lettered: bool = False
+    replace: bool = False
+    points: Points | None = None
+
+    @property
+    def cells(self):
+        return frozenset((r, c) for r in range(self.rows) for c in range(self.columns))
+
+    def pools(self):
+        """Pairs of some numbered cells and the balls that they are filled from."""
+        numbered = sorted(self.cells - self.free)
+        if not self.lettered:
+            return [(numbered, range(1, self.balls + 1))]
+        share = self.balls // self.columns
+        return [
+            ([cell for cell in numbered if cell[1] == c], range(c * share + 1, (c + 1) * share + 1))
+            for c in range(self.columns)
+        ]
+
+    def marks(self, card, called):
+        return self.free | {cell for ball, cell in card.items() if ball in called}
+
+
+@dataclass(frozen=True)
+class Album:
+    weights: tuple
+    blank: Fraction = Fraction(0)
+    copies: int = 1
+    pack: int = 1
+    owned: frozenset = frozenset()
+    points: Points | None = None
+
+    def start(self, need):
+        counts = tuple(self.copies * (kind in self.owned) for kind in range(len(self.weights)))
+        return self._spend(counts, self.points.start if self.points else 0, need)
+
+    def held(self, state):
+        return state[0].count(self.copies)
+
+    def after(self, state, kinds, need):
+        """The state after a draw of these kinds; none is a blank."""
+        counts, wasted = list(state[0]), 0 if kinds else 1
+        for kind in kinds:
+            if counts[kind] == self.copies:
+                wasted += 1
+            else:
+                counts[kind] += 1
+        return self._spend(
+            counts, state[1] + wasted * (self.points.earn if self.points else 0), need
+        )
+
+    def _spend(self, counts, points, need):
+        counts = list(counts)
+        if self.points:
+            short = need - sum(counts)
+            if self.points.spend == "asap" or points >= short * self.points.cost:
+                while sum(counts) < need and points >= self.points.cost:
+                    missing = [kind for kind, count in enumerate(counts) if not count]
+                    counts[min(missing, key=self.weights.__getitem__)] = 1
+                    points -= self.points.cost
+        return tuple(counts), points if counts.count(self.copies) < need else 0
+
+
+@dataclass(frozen=True)
+class Gacha:
+    rates: tuple
+    soft: int | None = None
+    step: Fraction = Fraction(0)
+    hard: int | None = None
+    featured: Fraction = Fraction(1)
+    guarantee: bool = False
+    since: int = 0
+    guaranteed: bool = False
+
+    def rate(self, pull):
+        if pull == self.hard:
+            return Fraction(1)
+        raised = max(pull - self.soft + 1, 0) if self.soft else 0
+        return min(self.rates[min(pull, len(self.rates)) - 1] + raised * self.step, Fraction(1))
