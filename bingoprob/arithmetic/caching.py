@@ -4,9 +4,11 @@ A value is stored only once it is whole, so an interrupt or a second thread can 
 never see half a result.
 """
 
+import functools
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -48,3 +50,21 @@ class Memo(Generic[T]):
         self._values[key] = value
         self._used += size
         return value
+
+
+_last: dict[Hashable, Any] = {}
+
+
+def last_result(function: Callable[P, T]) -> Callable[P, T]:
+    """A cache for very large results: one among all such functions, dropped before the next."""
+
+    @functools.wraps(function)
+    def cached(*args: P.args, **kwargs: P.kwargs) -> T:
+        key = function, args, tuple(kwargs.items())
+        result: T | None = _last.get(key)
+        if result is None:
+            _last.clear()
+            result = _last[key] = function(*args, **kwargs)
+        return result
+
+    return cached

@@ -11,10 +11,11 @@ from decimal import Decimal
 from itertools import accumulate
 from operator import mul
 
-from bingoprob.arithmetic.bounds import Number, between, from_decimal, power, up_to
+from bingoprob.arithmetic.bounds import Number, between, from_decimal, magnitude, power, up_to
 from bingoprob.arithmetic.caching import Memo
-from bingoprob.arithmetic.exact import ZERO, reduced
-from bingoprob.arithmetic.integers import choose, private_context
+from bingoprob.arithmetic.exact import ONE, ZERO, reduced
+from bingoprob.arithmetic.integers import private_context
+from bingoprob.arithmetic.rounding import decimal_exponent
 from bingoprob.arithmetic.work import product_cost, reserve, spend
 
 Term = tuple[int, int, int]  # weight, factor, base
@@ -76,6 +77,7 @@ class Monomials:
         ordered = sorted(live, key=lambda term: term[1] + term[2], reverse=True)
         spend(len(ordered), _WHAT)
         self._scale, self._count = scale, len(ordered)
+        self._has_factors = any(factor for _, factor, _ in ordered)
         self._groups: list[list[Term]] = []
         start = 0
         while start < len(ordered):
@@ -86,9 +88,12 @@ class Monomials:
         self._remaining = list(accumulate(weights))[::-1]
         self._blocks: Memo[dict[int, _Block]] = Memo(_KEPT_TERMS)
 
-    def bounds(self, m: int, i: int, bits: int) -> Number:
-        """Σ weight × C(m, i) × (factor / scale)^i × (base / scale)^(m - i), for m >= 1."""
-        if not self._count:
+    def bounds(self, m: int, i: int, bits: int, ways: Number = ONE) -> Number:
+        """Σ weight × C(m, i) × (factor / scale)^i × (base / scale)^(m - i), for m >= 1.
+
+        `ways` is C(m, i), or bounds on it.
+        """
+        if not self._count or (i and not self._has_factors):
             return ZERO
         # A power's roundings number under twice its exponent, whatever steps led to it.
         roundings = 4 * m + self._count + 8
@@ -99,21 +104,22 @@ class Monomials:
             blocks = self._blocks.put(digits, {}, self._count)
         # Dividing by the largest term's factor + base keeps every power at or below 1.
         unit = sum(self._groups[0][0][1:])
-        ways = choose(m, i)
+        # In decimal places, how far below the sum so far the remaining terms may be dropped.
+        negligible = bits * 3 // 10 - decimal_exponent(int(magnitude(ways)) - 1)
         with decimal.localcontext(private_context(digits, decimal.ROUND_FLOOR)):
-            found, rest, rough_ways = Decimal(0), Decimal(0), +Decimal(ways)
+            found = rest = Decimal(0)
             for index, group in enumerate(self._groups):
                 if found:
                     # By the binomial theorem no later term exceeds weight × (factor + base)^m.
                     reach = [Decimal(sum(group[0][1:])) / unit]
                     [rest] = _times_power([Decimal(2 * self._remaining[index])], reach, m)
-                    if rest.scaleb(bits * 3 // 10) < found:
+                    if rest.scaleb(negligible) < found:
                         break
                     rest = Decimal(0)
                 if index not in blocks:
                     blocks[index] = _Block(group, unit)
-                found += blocks[index].total(m, i) * rough_ways
+                found += blocks[index].total(m, i)
         ulps = 10 ** (digits - 1)
         slack = between(ulps, ulps + 2 * (roundings + 2 * len(self._groups)), ulps, bits)
-        value = from_decimal(found, bits) * slack + up_to(from_decimal(rest, bits), bits)
+        value = from_decimal(found, bits) * slack * ways + up_to(from_decimal(rest, bits), bits)
         return value * power(reduced(unit, self._scale), m, bits)

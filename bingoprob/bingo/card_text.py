@@ -13,7 +13,7 @@ Row = tuple[int | None, ...]  # None is a free or an empty cell
 
 LETTERS = "BINGO"
 
-_BLANK = re.compile(r"(?i)|free(?:[ -]?space)?|fs|f|x+|0+|[*★☆._-]+")
+_BLANK = re.compile(r"(?i)|\**free(?:[ -]?space)?\**|fs|f|x+|0+|[*★☆._-]+")
 _NUMBER = re.compile(rf"(?i)([{LETTERS}]?)[ -]?(\d{{1,18}})(?:\.0+)?")
 _RULE = re.compile(r"[-+=:|_ ]*[-=_]{3}[-+=:|_ ]*|sep=.")
 _TICKET_WIDTH = 9
@@ -26,13 +26,13 @@ def _words(line: str) -> list[str]:
 def _split(line: str) -> list[str]:
     if "|" in line:
         line = line.strip().removeprefix("|").removesuffix("|")
-    # A comma beside tabs or semicolons is more likely part of a cell than a second separator.
-    separator = next((mark for mark in "|;\t," if mark in line.strip(" ")), None)
-    cells = [cell.strip().strip("\"'").strip() for cell in line.split(separator or "\n")]
-    filled = [cell for cell in cells if cell]
-    if len(filled) == 1 and len(_words(filled[0])) > 1:
-        return _words(filled[0])
-    return cells
+    # Where separators are mixed, the rarer one is more likely part of a cell.
+    separator = max("|;\t,", key=line.count)
+    cells = [cell.strip().strip("\"'").strip() for cell in line.split(separator)]
+    if sum(map(bool, cells)) == 1:
+        return _words("".join(cells)) if " " in "".join(cells) else cells
+    spaced = (_words(cell) if re.fullmatch(r"\d+(\s+\d+)+", cell) else [cell] for cell in cells)
+    return [word for words in spaced for word in words]
 
 
 def _is_cell(text: str) -> bool:
@@ -65,9 +65,7 @@ def _grid_lines(text: str, titles_between: bool) -> list[tuple[int, list[str]]]:
             continue
         # A line of words is a title, but a row with one slip in it must not pass for one.
         strays = sum(not _is_cell(cell) for cell in filled)
-        if strays and (
-            len(filled) < 3 or strays > 1 or not re.search(r"\d", filled[-2] + filled[0])
-        ):
+        if strays and len(filled) - strays <= max(strays, 2):
             if not kept or titles_between:
                 continue
             raise InputError(

@@ -47,6 +47,10 @@ class Columns:
     def states(self) -> int:
         return prod(left + 1 for left in self.left)
 
+    def within(self, cells: int) -> "Columns":
+        """For a pattern on these cells: the rest of the card might as well not be there."""
+        return Columns(tuple(group & cells for group in self.groups), self.share, self.called)
+
     def check_size(self, work_per_state: float) -> None:
         size = sum(map(int.bit_count, self.groups)) * self.share.bit_length()
         reserve(self.states * (60 + size // 2), WHAT)

@@ -3,11 +3,10 @@
 from functools import lru_cache
 
 from bingoprob.arithmetic.progress import track
-from bingoprob.arithmetic.work import reserve, sum_cost
 from bingoprob.bingo.automaton import Automaton
 from bingoprob.bingo.goals import Goal
 from bingoprob.bingo.ordering import charge_step
-from bingoprob.bingo.tallies import WHAT, Groups, Packing, Tally, all_markings
+from bingoprob.bingo.tallies import Groups, Packing, Tally, all_markings
 
 
 def _sweep(automaton: Automaton, packing: Packing) -> dict[int, int]:
@@ -15,8 +14,7 @@ def _sweep(automaton: Automaton, packing: Packing) -> dict[int, int]:
     for step, cell in enumerate(track(automaton.order, "cells")):
         shift, ending = packing.shift[cell], automaton.ending[cell]
         size += shift
-        charge_step(len(states), 0.3 + 2 * sum_cost(size), automaton.widths[step:])
-        reserve(2 * len(states) * (150 + size // 8), WHAT)
+        charge_step(len(states), step, automaton.widths, 0.3, size)
         survivors, watched = ~automaton.through[cell], ending | automaton.counters
         following: dict[int, int] = {}
         get = following.get

@@ -153,7 +153,7 @@ class Game:
 
     @job
     def away(self, win: Win, calls: CountLike) -> Distribution:
-        """The cells that one card lacks for its nearest win after that many calls."""
+        """The cells that one card lacks for its nearest win after that many calls (0: won)."""
         position, node = self._position, read_win(win)
         made = position.read_calls(calls)
         law = position.one_card(position.goal(node)).away(made)
@@ -198,7 +198,7 @@ class Game:
 
     @job
     def cards_needed(self, win: Win, within: CountLike, chance: NumberLike) -> int:
-        """The fewest random cards for which the game ends `within` that many calls with `chance`."""
+        """The fewest random cards that end the game `within` that many calls with `chance`."""
         position, calls = self._position, read_count(within, "within")
         goal, wanted = (
             position.goal(read_win(win)),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from bingoprob.arithmetic.integers import choose
@@ -82,6 +83,7 @@ class Goal:
             return cells if len(self.clauses) == 1 else None
         return None
 
+    @lru_cache(maxsize=8)  # noqa: B019 (goals are small values, and the cache is bounded)
     def winning_sets(self) -> tuple[int, ...]:
         """The least sets of cells that win."""
         found: set[int] = set()

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from math import lcm
 
+from bingoprob.arithmetic.caching import last_result
 from bingoprob.arithmetic.integers import binomial_row, unpack
 from bingoprob.arithmetic.power_sums import PowerSum
 from bingoprob.arithmetic.work import reserve, spend
@@ -47,8 +48,9 @@ def _reader(tally: Tally, columns: Columns) -> Callable[[int], int]:
     return lambda index: int.from_bytes(data[index * width : (index + 1) * width], "little")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=3)
 def survival(goal: Goal, columns: Columns) -> Survival:
+    columns = columns.within(goal.cells)
     columns.check_size(0.6)
     tally = losing(goal, columns.groups)
     waiting = _waiting(tally, columns)
@@ -91,9 +93,10 @@ class _Steps:
                             yield weight * move[2], q, after, index, move
 
 
-@lru_cache(maxsize=1)
-def _counted(goal: Goal, columns: Columns, near: bool) -> tuple[Trials, bool]:
+@last_result
+def _counted(goal: Goal, columns: Columns, *, near: bool) -> tuple[Trials, bool]:
     """The winners on the ending call, or the cards left one cell short; and whether that varies."""
+    columns = columns.within(goal.cells)
     columns.check_size(1.5)
     weights: dict[tuple[int, int], int] = defaultdict(int)
     if near:
@@ -141,9 +144,10 @@ def _completions(a: Goal, b: Goal, columns: Columns) -> list[Tally]:
     return tallies
 
 
-@lru_cache(maxsize=1)
+@last_result
 def race(a: Goal, b: Goal, columns: Columns) -> tuple[PowerSum, PowerSum, PowerSum]:
     """By the number of cards: a strictly first, b strictly first, and both on one call."""
+    columns = columns.within(a.cells | b.cells)
     columns.check_size(4)
     completions = [_completions(b, a, columns), _completions(a, b, columns)]
     steps = _Steps(a | b, columns, each=completions)

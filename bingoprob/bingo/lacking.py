@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from bingoprob.arithmetic.progress import track
-from bingoprob.arithmetic.work import SECOND, afford, attempt, reserve, spend, sum_cost
+from bingoprob.arithmetic.work import SECOND, afford, attempt, spend, sum_cost
 from bingoprob.bingo.goals import Goal
 from bingoprob.bingo.ordering import charge_step, crossings, sweep_order, widths
 from bingoprob.bingo.tallies import WHAT, Groups, Packing, Tally, all_markings, less
@@ -26,9 +26,9 @@ def by_lacking(goal: Goal, groups: Groups, side: int, most: int | None = None) -
     if cells > MOST_CELLS or len(sets) <= (_FEW_SETS if cells > QUICK_CELLS else 2):
         return swept(sets, groups, levels)
     quick = (
-        attempt(lambda: swept(sets, groups, levels), SECOND / 2) if cells > QUICK_CELLS else None
+        attempt(lambda: swept(sets, groups, levels), SECOND / 4) if cells > QUICK_CELLS else None
     )
-    return quick or TruthTables(sets, groups, side).by_lacking(len(levels))
+    return quick or TruthTables(goal, groups, side).by_lacking(len(levels))
 
 
 @lru_cache(maxsize=4)
@@ -42,7 +42,7 @@ def reaching(
     if cells.bit_count() > MOST_CELLS:
         raise TooLarge(f"completed with pity is limited to {MOST_CELLS} unmarked cells: use away")
     sets = goal.winning_sets()
-    tables, levels = TruthTables(sets, (cells,), side, shapes), min(map(int.bit_count, sets)) + 1
+    tables, levels = TruthTables(goal, (cells,), side, shapes), min(map(int.bit_count, sets)) + 1
     afford(
         2 * len(shapes) * tables.cost(len(sets), 2 * levels), "completed with pity on this board"
     )
@@ -58,7 +58,10 @@ def reaching(
 
 def swept(sets: tuple[int, ...], groups: Groups, levels: range) -> tuple[Tally, ...]:
     sweep = _Sweep(sets, groups)
-    beyond = [all_markings(groups), *(sweep.beyond(d) for d in track(levels, "cells lacking"))]
+    # The middle levels have the most states, so a sweep that must fail does so first.
+    order = sorted(levels, key=lambda d: abs(2 * d + 1 - levels[-1]))
+    found = {d: sweep.beyond(d) for d in track(order, "cells lacking")}
+    beyond = [all_markings(groups), *(found[d] for d in levels)]
     return tuple(map(less, beyond, beyond[1:]))
 
 
@@ -97,9 +100,8 @@ class _Sweep:
         for step, (cell, (hit, merges, sizes)) in enumerate(zip(self._order, self._steps)):
             shift = packing.shift[cell]
             size += shift
-            each = 0.5 + 2 * sum_cost(size) + (4 + 4 * len(merges)) * sum_cost(count * spare)
-            charge_step(len(states), each, self._widths[step:])
-            reserve(3 * len(states) * (150 + (size + count * spare) // 8), WHAT)
+            each = 0.5 + (4 + 4 * len(merges)) * sum_cost(count * spare)
+            charge_step(len(states), step, self._widths, each, size + count * spare)
             hit *= every_level
             moves = [(bits * every_level, distance) for distance, bits in merges.items()]
             paid = sum(1 << (left * count + i) for i, left in sizes.items() if left <= spare)

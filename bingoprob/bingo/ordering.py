@@ -1,15 +1,16 @@
 """The order in which to sweep cells, so that few shapes are half-done at any time."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 from operator import or_
 
-from bingoprob.arithmetic.work import afford, spend
+from bingoprob.arithmetic.work import afford, reserve, spend, sum_cost
 from bingoprob.bingo.grid import members, union
 
 _GOOD_ENOUGH = 30_000  # a sweep with fewer states than this in all is not worth reordering
 _SEARCH_STEPS = 300_000
-_WATCHED_STATES = 10_000
+_WATCHED_STATES = 2000
 _WHAT = "counting the markings of this pattern"
 
 
@@ -83,12 +84,20 @@ def sweep_order(shapes: Sequence[int], groups: Sequence[int], through: dict[int,
     return min(orders, key=lambda candidate: _states(candidate, through))
 
 
-def charge_step(states: int, each: float, ahead: Sequence[int]) -> None:
-    """Charge one cell of a sweep, and give up early on one whose states must go on growing.
+def charge_step(states: int, step: int, widths: Sequence[int], work: float, bits: int) -> None:
+    """Charge one cell of a sweep, whose states each cost `work` and hold a polynomial of `bits`.
 
-    `ahead` holds the widths from this cell on.
+    A hopeless sweep is given up early. Its polynomials are taken to grow steadily, and its states
+    to grow with the width as they have so far, though never to more than double with it.
     """
-    if states * each > _WATCHED_STATES:
-        growth = (2 ** min((width - ahead[0]) / 3, 30) for width in ahead if width >= ahead[0])
-        afford(states * each * sum(growth) / 2, _WHAT)
-    spend(2 + states * each, _WHAT)
+    ahead = [(float(states), bits)]
+    if states > _WATCHED_STATES:
+        rate = min(math.log2(states) / max(*widths[: step + 1], 1), 1)
+        ahead += [
+            (states * 2 ** min(rate * (width - widths[step]), 100), bits * (i + 1) // (step + 1))
+            for i, width in enumerate(widths[step + 1 :], step + 1)
+        ]
+    costs = [count * (work + 2 * sum_cost(size)) for count, size in ahead]
+    afford(sum(costs) / 2, _WHAT)
+    reserve(max(count * (300 + size / 5) for count, size in ahead), _WHAT)
+    spend(2 + costs[0], _WHAT)

@@ -17,7 +17,7 @@ from bingoprob.bingo.tallies import Tally, all_markings, less
 from bingoprob.collecting.chains import SingleDraws
 from bingoprob.collecting.equal_odds import EqualOdds
 from bingoprob.collecting.pity import Purse
-from bingoprob.collecting.saving import wait_with_pity
+from bingoprob.collecting.pity_waits import wait_with_pity
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.shared_minimum import Survival

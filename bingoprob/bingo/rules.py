@@ -147,7 +147,8 @@ class Rules:
             ):
                 wanted = " ".join("*" if c & grid.free else "n" for c in members(cells))
                 raise InputError(
-                    f"row {r + 1} of {name} does not fit this game, whose row is: {wanted}"
+                    f"row {r + 1} of {name} has {len(filled)} numbers and does not fit this game, "
+                    f"where that row is: {wanted}"
                 )
             numbers.update(zip(members(cells & ~grid.free), filled))
         for j, group in enumerate(self.groups):

@@ -12,6 +12,7 @@ from itertools import islice
 from bingoprob.arithmetic.caching import Memo, lazy
 from bingoprob.arithmetic.progress import track
 from bingoprob.arithmetic.work import afford, reserve, spend, sum_cost
+from bingoprob.bingo.goals import Goal
 from bingoprob.bingo.grid import members, union
 from bingoprob.bingo.symmetry import image, kept_part, orbits, symmetries
 from bingoprob.bingo.tallies import WHAT, Groups, Packing, Tally
@@ -27,15 +28,14 @@ Seeds = list[tuple[int, int]]  # outer cells, and the inner markings that win wi
 
 
 class TruthTables:
-    """`sets` are the winning sets; a symmetry must keep them, and any `shapes` too."""
+    """A symmetry must keep each family of shapes in the goal, and any further `shapes`."""
 
-    def __init__(
-        self, sets: tuple[int, ...], groups: Groups, side: int, shapes: tuple[int, ...] = ()
-    ) -> None:
-        self._sets, self._packing, cells = sets, Packing(groups), union(groups)
+    def __init__(self, goal: Goal, groups: Groups, side: int, shapes: tuple[int, ...] = ()) -> None:
+        self._sets, self._packing, cells = goal.winning_sets(), Packing(groups), union(groups)
+        families = [shapes, *(own for clause in goal.clauses for _, own in clause)]
         single = len(groups) == 1
         helps = single and cells.bit_count() > _INNER_CELLS
-        group = symmetries(side if helps else 0, cells, [shapes, sets])
+        group = symmetries(side if helps else 0, cells, families)
         inner = kept_part(cells, group, _INNER_CELLS)
         if len(group) == 1 or inner.bit_count() < _FEWEST_INNER:
             count = _INNER_CELLS if single else _FEWEST_INNER
@@ -91,7 +91,7 @@ class TruthTables:
 
     def _outer_markings(self, seeds: int, levels: int) -> Iterator[tuple[int, int, int]]:
         """The unmarked outer cells, how many markings are alike, and the shift of their hits."""
-        afford(self.cost(seeds, levels), WHAT)
+        afford(self.cost(seeds, levels) * 1.1 + (1 << len(self._outer)) * 0.15, WHAT)
         found, each = self._orbits, self._cost_of_each(seeds, levels)
         spend(len(found) * each, WHAT)
         shifts = [self._packing.shift[cell] for cell in self._outer]

@@ -55,6 +55,8 @@ def file_text(path: str) -> str:
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {shown(path)}: {error.strerror}") from None
+    if not data.strip(codecs.BOM_UTF8 + b" \t\r\n"):
+        raise InputError(f"{shown(path)} is empty")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     try:

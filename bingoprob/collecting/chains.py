@@ -1,6 +1,7 @@
 """Collecting with pity, followed draw by draw with integer weights."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
@@ -22,6 +23,11 @@ class Chain(ABC):
     def __init__(self, purse: Purse, goal: int, scale: int) -> None:
         self.purse, self.goal, self.scale = purse, goal, scale
         self.longest = goal + purse.wasted_for(goal)
+        self._bits: int | None = None
+
+    def _size(self, draw: int) -> int:
+        """The bits of a weight at this draw."""
+        return self._bits or draw * self.scale.bit_length()
 
     @abstractmethod
     def _advance(self, draw: int) -> int:
@@ -29,6 +35,10 @@ class Chain(ABC):
 
     @abstractmethod
     def _alive(self) -> int: ...
+
+    @abstractmethod
+    def _rescale(self, top: int, bottom: int) -> int:
+        """Multiply every weight by top / bottom, rounding down; return how many there were."""
 
     @abstractmethod
     def _gains(self, draws: int) -> Iterator[tuple[int, int]]:
@@ -56,6 +66,23 @@ class Chain(ABC):
             wholes.append(whole)
         return Finite.of_steps(alive, wholes, formula)
 
+    def rounded(self, bits: int) -> tuple[list[int], int]:
+        """P(X > n) × 2^bits from below, until that is zero, and the most by which any falls short.
+
+        Each rounding loses less than 1, and later draws only spread a loss. States that round to
+        zero are dropped, which leaves a narrow band of them.
+        """
+        afford(self.goal * math.isqrt(self.goal) // 2, _WHAT)
+        self._bits = bits
+        self._rescale(1 << bits, 1)
+        alive, lost = [self._alive()], 0
+        for draw in track(range(1, min(self.longest, sys.maxsize - 1) + 1), "draws"):
+            if not alive[-1]:
+                break
+            lost += self._rescale(1, self._advance(draw))
+            alive.append(self._alive())
+        return alive, lost
+
     def gained(self, draws: int, owned: int) -> Finite:
         """The law of `owned` plus the kinds gained, with purchases, after this many draws."""
         if draws >= self.longest:
@@ -82,6 +109,13 @@ class SingleDraws(Chain):
     def _alive(self) -> int:
         return sum(self._weights)
 
+    def _rescale(self, top: int, bottom: int) -> int:
+        spend(2 * len(self._weights) * sum_cost(self._size(0)), _WHAT)
+        weights = [weight * top // bottom for weight in self._weights]
+        kept = [i for i, weight in enumerate(weights) if weight] or [0, -1]
+        self._first, self._weights = self._first + kept[0], weights[kept[0] : kept[-1] + 1]
+        return len(weights)
+
     def _bought(self, draws: int, useful: int) -> int:
         return self.purse.buys(draws - useful) if self.purse.eager else 0
 
@@ -91,7 +125,7 @@ class SingleDraws(Chain):
 
     def _advance(self, draw: int) -> int:
         first, weights, unit = self._first, self._weights, self._odds.unit
-        spend(2 + 3 * len(weights) * sum_cost(draw * self.scale.bit_length()), _WHAT)
+        spend(2 + 3 * len(weights) * sum_cost(self._size(draw)), _WHAT)
         whole = self.scale if self._replace else self.scale - draw + 1
         top = (self._odds.missing - first) * unit
         useful = list(range(top, top - len(weights) * unit, -unit))
@@ -143,6 +177,11 @@ class GeneralDraws(Chain):
     def _alive(self) -> int:
         return sum(self._weights.values())
 
+    def _rescale(self, top: int, bottom: int) -> int:
+        weights = {state: weight * top // bottom for state, weight in self._weights.items()}
+        self._weights = {state: weight for state, weight in weights.items() if weight}
+        return len(weights)
+
     def _gains(self, draws: int) -> Iterator[tuple[int, int]]:
         for (lacking, _), weight in self._weights.items():
             yield self._odds.missing - sum(lacking), weight
@@ -177,12 +216,14 @@ class GeneralDraws(Chain):
         return [outcome for outcome in found if outcome[0]]
 
     def _advance(self, draw: int) -> int:
-        size, states = draw * self.scale.bit_length(), len(self._weights)
+        size, states = self._size(draw), len(self._weights)
         branches = self._pack + len(next(iter(self._weights))[0])
         cost = (
             states * branches * (0.7 + product_cost(size, self.scale.bit_length()) + sum_cost(size))
         )
-        afford(cost * (self.longest - draw) / 4, _WHAT)
+        afford(
+            cost * (self.goal // self._pack if self._bits else (self.longest - draw) // 4), _WHAT
+        )
         spend(cost, _WHAT)
         reserve(states * (size // 3 + 400 * branches), _WHAT)
         result: dict[tuple[Lacking, int], int] = defaultdict(int)

@@ -22,7 +22,7 @@ from bingoprob.arithmetic.work import job, spend
 from bingoprob.collecting.equal_odds import EqualOdds
 from bingoprob.collecting.occupancy import Held
 from bingoprob.collecting.pity import Pity, Purse, read_pity, read_points
-from bingoprob.collecting.saving import held_with_pity, wait_with_pity
+from bingoprob.collecting.pity_waits import held_with_pity, wait_with_pity
 from bingoprob.collecting.unequal_odds import UnequalOdds
 from bingoprob.collecting.waits import wait_for
 from bingoprob.distributions.distribution import Distribution

@@ -9,9 +9,9 @@ import sympy
 from sympy import ZZ
 
 from bingoprob.arithmetic.algebra import WRITTEN_OUT, Expression, expression, index_symbol
-from bingoprob.arithmetic.bounds import Bits, Number, ratio, total
+from bingoprob.arithmetic.bounds import Bits, Number, enclosed, ratio, total
 from bingoprob.arithmetic.caching import Caching, Memo, lazy
-from bingoprob.arithmetic.exact import ZERO, reduced
+from bingoprob.arithmetic.exact import ZERO, Exact, reduced
 from bingoprob.arithmetic.integers import choose
 from bingoprob.arithmetic.monomials import Monomials, Term
 from bingoprob.arithmetic.power_sums import PowerSum
@@ -50,12 +50,26 @@ class Trials(Caching):
         minus = ((-w, a, b) for w, a, b in self.terms if w < 0)
         return Monomials(plus, self.scale), Monomials(minus, self.scale)
 
+    @lazy
+    def _known_ways(self) -> Memo[Number]:
+        return Memo(64)
+
+    def _ways(self, m: int, k: int, bits: int) -> Number:
+        """C(m, k), from its neighbour if that was the last one asked for."""
+        if (ways := self._known_ways.get((m, k, bits))) is not None:
+            return ways
+        before = self._known_ways.get((m, k - 1, bits))
+        ways = Exact(choose(m, k)) if before is None else before * reduced(m - k + 1, k)
+        return self._known_ways.put((m, k, bits), enclosed(ways, bits + m.bit_length()))
+
     def pmf(self, k: int, m: int, bits: Bits) -> Number:
         size = m * self.scale.bit_length()
         if bits is not None and size * len(self.terms) > 10_000:
             if m > _MOST_TRIALS:
                 raise TooLarge(f"chances of counts are limited to {_MOST_TRIALS:,} trials")
-            plus, minus = (part.bounds(m, k, bits) for part in self._signed_parts)
+            plus, minus = (
+                part.bounds(m, k, bits, self._ways(m, k, bits)) for part in self._signed_parts
+            )
             return (plus - minus) * reduced(1, self.divisor)
         afford(power_cost(size), _WHAT)
         if 2 * k < m:
@@ -102,6 +116,12 @@ class Successes(Law):
 
     def gapless(self) -> bool:
         return True
+
+    def log_concave(self) -> bool:
+        return len(self.trials.terms) == 1
+
+    def landmark(self) -> tuple[int, int]:
+        return self._central_landmark() if self.log_concave() else super().landmark()
 
     def long_tailed(self) -> bool:
         return self.count > 20

@@ -1,19 +1,14 @@
-"""Pity points that are saved until they finish the goal.
+"""The laws of collecting with pity."""
 
-Saving changes no draw, so the goal is reached within n draws exactly when the k new kinds of plain
-collecting, and the points from the other draws, are enough.
-"""
-
-import math
 from dataclasses import dataclass
 
 import sympy
 
 from bingoprob.arithmetic.algebra import Expression, index_symbol
-from bingoprob.arithmetic.bounds import Bits, Number
+from bingoprob.arithmetic.bounds import Bits, Number, between
 from bingoprob.arithmetic.caching import Memo, lazy
-from bingoprob.arithmetic.exact import ONE, ZERO, Exact
-from bingoprob.arithmetic.work import SECOND, attempt
+from bingoprob.arithmetic.exact import ZERO, Exact
+from bingoprob.arithmetic.work import SECOND, product_cost, spend
 from bingoprob.collecting.chains import chain
 from bingoprob.collecting.equal_odds import EqualOdds
 from bingoprob.collecting.occupancy import Held
@@ -24,10 +19,16 @@ from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law, Support
 from bingoprob.distributions.search import first_true
 
+_DEEP_TAIL = 400  # past this precision one closed form is cheaper than a pass of the chain
+
 
 @dataclass(frozen=True)
-class Saver(Law):
-    """The draws until `goal` new kinds are held or paid for. Packs here are never blank."""
+class PityWait(Law):
+    """The draws until `goal` more kinds are held or paid for.
+
+    Packs here are never blank, and an eager purse starts with too little for a purchase. So the
+    draws made and the new kinds drawn say whether the goal is reached.
+    """
 
     odds: EqualOdds | UnequalOdds
     purse: Purse
@@ -48,33 +49,66 @@ class Saver(Law):
         )
 
     @lazy
+    def _table(self) -> Finite:
+        return chain(self.odds, self.purse, self.goal).finish()
+
+    @lazy
+    def _passes(self) -> Memo[tuple[list[int], int, int]]:
+        return Memo(4)
+
+    def _rounded(self, bits: int) -> tuple[list[int], int, int]:
+        """Lower bounds on P(X > n), the most that any is short by, and their unit."""
+        if (known := self._passes.get(bits)) is None:
+            alive, lost = chain(self.odds, self.purse, self.goal).rounded(bits + 64)
+            known = self._passes.put(bits, (alive, lost, 1 << bits + 64))
+        return known
+
+    def _sf(self, n: int, bits: Bits) -> Number:
+        if bits is None:
+            return self._table.sf(n, None)
+        alive, lost, unit = self._rounded(bits)
+        low = alive[min(n, len(alive) - 1)]
+        return between(low, low + lost, unit, bits)
+
+    def _moment(self, order: int, bits: Bits) -> Number:
+        if bits is None:
+            return self._table.moment(order, None)
+        (alive, lost, unit), greatest = self._rounded(bits), self.support[1]
+        assert greatest is not None
+        size = order * greatest.bit_length()
+        spend(len(alive) * 3 * product_cost(size, size + bits), "a moment of this order")
+        low = sum(((n + 1) ** order - n**order) * weight for n, weight in enumerate(alive))
+        return between(low, low + lost * greatest**order, unit, bits)
+
+
+@dataclass(frozen=True)
+class Saver(PityWait):
+    """Saving changes no draw, so each chance is also one of collecting without pity."""
+
+    @lazy
+    def _chain_is_quick(self) -> bool:
+        steps = chain(self.odds, self.purse, self.goal)
+        return isinstance(self.odds, EqualOdds) and steps.cost(steps.longest) < 10 * SECOND
+
+    @lazy
     def _waits(self) -> Memo[Law]:
         return Memo(4)
 
-    @lazy
-    def _table(self) -> Finite | None:
-        """Every value at once, by the chain, where that is the quicker way."""
-        if not isinstance(self.odds, EqualOdds):
-            return None
-        steps = chain(self.odds, self.purse, self.goal)
-        return attempt(steps.finish, math.inf) if steps.cost(steps.longest) < 10 * SECOND else None
-
     def _sf(self, n: int, bits: Bits) -> Number:
-        fewest_finish, most_finish = self._verdicts(n)
-        if fewest_finish == most_finish:
-            return ZERO if most_finish else ONE
-        if self._table:
-            return self._table.sf(n, bits)
-        ends = self.odds.new_range(n)
+        if isinstance(self.odds, EqualOdds) and (
+            self._chain_is_quick if bits is None else bits < _DEEP_TAIL
+        ):
+            return super()._sf(n, bits)
+        # Inside the support one end of the range of new kinds finishes, and the other does not.
+        ends, most_finish = self.odds.new_range(n), self._verdicts(n)[1]
         turn = first_true(lambda new: self._finishes(n, new) == most_finish, ends, ends[1])
         wait = self._waits.get(turn) or self._waits.put(turn, wait_for(self.odds, turn))
         return wait.sf(n, bits) if most_finish else wait.cdf(n, bits)
 
-    def _pmf(self, n: int, bits: Bits) -> Number:
-        return self._table.pmf(n, bits) if self._table else super()._pmf(n, bits)
-
     def _moment(self, order: int, bits: Bits) -> Number:
-        return self._table.moment(order, bits) if self._table else super()._moment(order, bits)
+        if isinstance(self.odds, EqualOdds):
+            return super()._moment(order, bits)
+        return Law._moment(self, order, bits)
 
     def held(self, draws: int, owned: int) -> Law:
         """The kinds held after this many draws, where the goal is the whole collection."""
@@ -103,24 +137,25 @@ class Saver(Law):
         return sympy.Piecewise((0, n < least), (1 - short, n < greatest), (1, True))
 
 
-def _counts_decide(odds: EqualOdds | UnequalOdds, purse: Purse) -> bool:
-    """Whether the draws made and the new kinds drawn are all that there is to know."""
-    return not purse.eager and not (isinstance(odds, EqualOdds) and odds.pack > 1 and odds.blank)
+def _blank_packs(odds: EqualOdds | UnequalOdds) -> bool:
+    """A blank pack earns less than a pack of duplicates, so the kinds do not tell the points."""
+    return isinstance(odds, EqualOdds) and odds.pack > 1 and odds.blank > 0
 
 
 def wait_with_pity(odds: EqualOdds | UnequalOdds, purse: Purse, goal: int) -> Law:
     if purse.buys(0) >= goal:
         return Finite.certain(0)
     steps = chain(odds, purse, goal)
-    if not _counts_decide(odds, purse):
+    quick = isinstance(odds, EqualOdds) and steps.cost(steps.longest) < SECOND / 10
+    if _blank_packs(odds) or (purse.eager and (quick or purse.buys(0))):
         return steps.finish()
+    if purse.eager:
+        return PityWait(odds, purse, goal)
     saver = Saver(odds, purse, goal)
-    if isinstance(odds, EqualOdds) and steps.cost(steps.longest) < SECOND / 4:
-        return steps.finish(saver.cdf_formula)
-    return saver
+    return steps.finish(saver.cdf_formula) if quick else saver
 
 
 def held_with_pity(odds: EqualOdds | UnequalOdds, purse: Purse, draws: int, owned: int) -> Law:
-    if _counts_decide(odds, purse):
-        return Saver(odds, purse, odds.missing).held(draws, owned)
-    return chain(odds, purse, odds.missing).gained(draws, owned)
+    if purse.eager or _blank_packs(odds):
+        return chain(odds, purse, odds.missing).gained(draws, owned)
+    return Saver(odds, purse, odds.missing).held(draws, owned)
