@@ -48,6 +48,7 @@ def multiply(left: Polynomial, right: Polynomial, count: int | None = None) -> P
 
 def divide(top: Polynomial, bottom: Polynomial, count: int) -> list[Exact]:
     """The first terms of the power series of top / bottom."""
+    assert bottom.get((0,)), "a series needs a denominator that does not vanish at 0"
     size = count * _bits(bottom)
     spend(count * min(count, len(bottom)) * (6 + 4 * product_cost(size, size)), "this series")
     return coefficients(multiply(top, rs_series_inversion(bottom, Z, count), count), count)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from bingoprob.arithmetic.work import product_cost, reserve, spend
+from bingoprob.arithmetic.work import gcd_cost, product_cost, reserve, spend
 
 _PRINTABLE_DIGITS = 600  # below the lowest digit limit that Python can be set to
 
@@ -55,7 +55,7 @@ def choose(n: int, k: int) -> int:
     least = min(k, n - k)
     if least > 100:
         bits = least * ((n // least).bit_length() + 2)
-        spend(bits * bits // 3_000_000 + least // 10, "a binomial coefficient")
+        spend(gcd_cost(bits), "a binomial coefficient")
     return math.comb(n, k)
 
 

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 def track(steps: Collection[T], label: str, cost: float = 0) -> Iterable[T]:
     """`steps`, behind a bar if the options ask for one. `cost` is the loop's work, if known."""
-    return _with_bar(steps, label, cost > SECOND / 5) if settings.get().progress else steps
+    return _with_bar(steps, label, cost > SECOND / 20) if settings.get().progress else steps
 
 
 def _with_bar(steps: Collection[T], label: str, long: bool) -> Iterator[T]:

@@ -64,7 +64,8 @@ class Columns:
 
     def contract(self, tally: Tally) -> tuple[bytes, int]:
         """For every state, the cards whose marking `tally` counts, packed; and their width."""
-        width = self.cards.bit_length() // 8 + 2
+        # A tally may count a card once for each of its cells.
+        width = (self.cards * max(map(int.bit_count, self.groups))).bit_length() // 8 + 1
         blocks, size = list(tally), width
         for column, group in enumerate(self.groups):
             rows, span = self.marking_weights(column), group.bit_count() + 1

@@ -153,11 +153,11 @@ class Banner:
     def _soft_pity_formula(self, n: Expression) -> Expression:
         miss, certain = expression(1 - self._table()[0]), self._certain()
         pieces = [(1 - miss**n, n < certain)]
-        if self.soft and self.step:
+        if self.soft and self.step and miss:
             k = index_symbol("k", n)
-            raised = sympy.Product(miss - k * expression(self.step), (k, 1, n - self.soft + 1))
+            raised = sympy.Product(1 - k * expression(self.step) / miss, (k, 1, n - self.soft + 1))
             pieces = [(1 - miss**n, n < min(self.soft, certain or 0))]
-            pieces.append((1 - miss ** (self.soft - 1) * raised, n < certain))
+            pieces.append((1 - miss**n * raised, n < certain))
         return sympy.Piecewise(*pieces, (1, True))
 
     def __repr__(self) -> str:
@@ -239,4 +239,6 @@ def _top_item(rates: list[Exact], scale: int) -> tuple[Polynomial, Polynomial]:
     # A long run at the first rate is geometric too, and collapses to a few terms.
     first = 1 - int((1 - rates[0]) * scale) * z
     shorter = multiply(top, first)
-    return (shorter, bottom * first) if len(shorter) + 4 < len(top) else (top, bottom)
+    # With a first rate of 0 the factor would be 1 - z, and the moments at z = 1 would be 0 / 0.
+    helps = rates[0] and len(shorter) + 4 < len(top)
+    return (shorter, bottom * first) if helps else (top, bottom)

@@ -55,9 +55,13 @@ class EqualOdds(Odds):
         can_stall = self.blank or self.size - self.missing + new > self.pack
         return -(-new // self.pack), None if can_stall else 1
 
+    @property
+    def forced(self) -> int:
+        """The fewest new kinds in the first pack."""
+        return max(self.pack - (self.size - self.missing), 0)
+
     def new_range(self, draws: int) -> tuple[int, int]:
-        forced = max(self.pack - (self.size - self.missing), 0) if draws and not self.blank else 0
-        return forced, min(self.missing, draws * self.pack)
+        return self.forced if draws and not self.blank else 0, min(self.missing, draws * self.pack)
 
     def shortfall(self, new: int) -> Tail:
         size = min(self.missing, new * self.missing.bit_length())

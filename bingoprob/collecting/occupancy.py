@@ -7,6 +7,7 @@ import sympy
 from bingoprob.arithmetic.algebra import Expression, index_symbol
 from bingoprob.arithmetic.bounds import Bits, Number
 from bingoprob.arithmetic.caching import lazy
+from bingoprob.arithmetic.exact import ZERO
 from bingoprob.arithmetic.work import SECOND, attempt
 from bingoprob.collecting.equal_odds import EqualOdds
 from bingoprob.collecting.odds import Odds
@@ -50,6 +51,9 @@ class Held(Law):
         return wait_for(self.odds, n + 1 - self.owned).cdf(self.draws, bits)
 
     def _pmf(self, n: int, bits: Bits) -> Number:
+        odds = self.odds
+        if isinstance(odds, EqualOdds) and 0 < n - self.owned < odds.forced:
+            return ZERO  # every pack was blank, or one brought more than this
         return self._table.pmf(n, bits) if self._table else super()._pmf(n, bits)
 
     def _moment(self, order: int, bits: Bits) -> Number:

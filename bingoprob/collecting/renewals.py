@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bingoprob.arithmetic import algebra
 from bingoprob.arithmetic.algebra import Expression
-from bingoprob.arithmetic.bounds import Bits, Number, ratio
+from bingoprob.arithmetic.bounds import Bits, Number, between, ratio
 from bingoprob.arithmetic.caching import Memo, lazy
 from bingoprob.arithmetic.exact import ONE, Exact
 from bingoprob.arithmetic.work import SECOND, afford, attempt, product_cost, spend
@@ -19,6 +19,7 @@ from bingoprob.distributions.sums import Sum
 from bingoprob.distributions.tails import Tail
 
 _FAR = 1500  # from this many pulls on, a closed form beats the series
+_NEAR = 400  # and from this many, fixed-point bounds beat exact terms
 _FACTORED_DEGREE = 6  # a denominator up to this degree is searched for rational roots
 _WHAT = "this many items"
 
@@ -65,7 +66,16 @@ class Cycle(Law):
     def _sf(self, n: int, bits: Bits) -> Number:
         if n > _FAR and self._short_tail:
             return self._short_tail.at(n, bits)
-        return self._from_series(n, bits)
+        if bits is None or n < _NEAR:
+            return self._from_series(n, bits)
+        values, error = self._passes.get(bits) or ([], 0)
+        if n >= len(values):
+            values, error = self._passes.put(bits, self.function.survival_bounds(2 * n, bits + 64))
+        return between(values[n] - error, values[n] + error, 1 << bits + 64, bits)
+
+    @lazy
+    def _passes(self) -> Memo[tuple[list[int], int]]:
+        return Memo(8)
 
     def _exact_sf(self, n: int) -> Exact:
         return Exact(self._from_series(n, None))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from bingoprob.arithmetic import algebra
 from bingoprob.arithmetic.algebra import INTEGRAL, Expression, Polynomial
-from bingoprob.arithmetic.exact import Exact, reduced
+from bingoprob.arithmetic.exact import ZERO, Exact, reduced
 from bingoprob.arithmetic.work import product_cost, reserve, spend
 
 Terms = tuple[tuple[int, int], ...]  # rising degrees, with their coefficients
@@ -69,6 +70,23 @@ class Ratio:
         for _ in range(count - 1):
             ones.append(ones[-1] * self.scale)
         return self.times(ones)
+
+    def survival_bounds(self, count: int, bits: int) -> tuple[list[int], int]:
+        """For a pgf, P(X > n) × 2^bits for n < count, and the most by which any is wrong.
+
+        Each step's roundings reach later terms through 1 / bottom, whose series is never negative
+        for a wait; so together they are multiplied by at most 1 / bottom(1).
+        """
+        steps = [(d, c, self.scale**d) for d, c in self.bottom[1:]]
+        spend(count * sum(0.2 + 3 * product_cost(u.bit_length(), bits) for _, _, u in steps), _WHAT)
+        top, bottom = self.rational_polynomials()
+        start = (bottom - top).exquo(1 - algebra.Z)
+        firsts = algebra.coefficients(start, start.degree() + 1)
+        values = [(c.numerator << bits) // c.denominator for c in firsts[:count]]
+        values += [0] * (count - len(values))
+        for n in range(count):
+            values[n] -= sum([c * values[n - d] // unit for d, c, unit in steps if d <= n])
+        return values, math.ceil(len(self.bottom) / sum(self._unscaled(self.bottom).values(), ZERO))
 
     def _unscaled(self, terms: Terms) -> dict[int, Exact]:
         return {degree: reduced(c, self.scale**degree, self.scale) for degree, c in terms}

@@ -39,7 +39,8 @@ class Extreme(Law):
 
     def _each(self, n: int, bits: Bits) -> Number:
         """The chance that one copy is on the side of n that all must be on."""
-        finer = bits and bits + self.copies.bit_length()
+        # The bound on an infinite maximum's tail needs the far chances to twice the precision.
+        finer = bits and bits * (1 + self.greatest) + self.copies.bit_length()
         return self.single.cdf(n, finer) if self.greatest else self.single.sf(n, finer)
 
     def _sf(self, n: int, bits: Bits) -> Number:
