@@ -6,10 +6,11 @@ from itertools import product
 from math import prod
 
 from checks import assert_digits, assert_formulas, assert_law, assert_pgf, assert_wait
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from models import albums, banner_of, collection_of, fewer, gachas
 from oracles import enumeration
+from oracles.rules import Gacha
 from sympy.abc import z
 
 import bingoprob as bp
@@ -37,7 +38,13 @@ def test_collection_formulas(data, album):
     assert_formulas(collection.distinct(data.draw(st.integers(0, 4))), range(6))
 
 
+# No item on the first pull, and then an equal chance for each of the next seven.
+FLAT_RUN = (Fraction(0), *(Fraction(1, n) for n in range(7, 0, -1)))
+
+
 @given(gachas(), st.integers(0, 3))
+@example(Gacha(FLAT_RUN), 1)
+@example(Gacha(FLAT_RUN, featured=Fraction(1, 2)), 2)
 def test_pulls(gacha, items):
     pulls = banner_of(gacha).pulls(items)
     assert_wait(pulls, enumeration.gacha_pulls(gacha, items, 2 * HORIZON))

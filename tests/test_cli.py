@@ -1,0 +1,107 @@
+"""The command. Its ordinary output is shown, and so tested, in the docs."""
+
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import bingoprob as bp
+from bingoprob.cli import main
+
+CARD = (
+    "Card 1\nB,I,N,G,O\n1,16,31,46,61\n2,17,32,47,62\n3,18,,48,63\n4,19,34,49,64\n5,20,35,50,65\n"
+)
+PITY = bp.Pity(3, 2, "asap")
+SAME = {
+    "calls --game 90 --win '2 rows' --cards 100": lambda: bp.BINGO90.calls("2 rows", 100),
+    "calls --no-lettered --free none --cards 3": lambda: bp.Game(5, 5, 75).calls(cards=3),
+    "calls --game 3x3 --replace --pity 2 --marked X../.../... --points 1": lambda: (
+        bp.Game(3, 3, replace=True, pity=bp.Pity(2)).given(marked=[(0, 0)], points=1).calls()
+    ),
+    "winners --game 30 --cards 9 --called 1,2": lambda: bp.BINGO30.given([1, 2]).winners("line", 9),
+    "near-misses --game 30 --cards 9": lambda: bp.BINGO30.near_misses("line", 9),
+    "away --calls 30 --win corners": lambda: bp.BINGO75.away("corners", 30),
+    "completed --game 4x4 --calls 9": lambda: bp.Game(4, 4).completed("line", 9),
+    "hits --calls 9 --called B 7 I-20": lambda: bp.BINGO75.given("7 20").hits(9),
+    "collect 6 --pack 2 --pity 3 --earn 2 --spend asap --need 5 --owned 1": lambda: (
+        bp.Collection(6, pack=2, pity=PITY).given(1).draws(5)
+    ),
+    "collect --weights 1x2,3 --copies 2 --blank 10% --owned-indices 0 --distinct 6": lambda: (
+        bp.Collection(weights=[1, 1, 3], copies=2, blank=0.1).given([0]).distinct(6)
+    ),
+    "collect --weights 0,5 1,5 --max-of 2 --plus 3": lambda: (
+        bp.Collection(weights=[1, 3]).draws().max_of(2).plus(3)
+    ),
+    "banner '0,6 %' --hard 9 --featured 1/2 --guarantee --since 2 --items 2": lambda: (
+        bp.Banner(0.006, hard=9, featured=0.5, guarantee=True).given(2).pulls(2)
+    ),
+    "banner 10%x2 50% --pulls 7": lambda: bp.Banner([0.1, 0.1, 0.5]).items(7),
+}
+
+
+def run(command, capsys):
+    status = main(shlex.split(command))
+    return status, *capsys.readouterr()
+
+
+@pytest.mark.parametrize("command", SAME)
+def test_the_command_gives_the_library_s_answer(command, capsys):
+    dist = SAME[command]()
+    assert run(f"{command} --format csv --digits 9", capsys)[1] == bp.table(dist, digits=9).to_csv()
+    ending = f"mean {dist.mean()}, median {dist.median()}, mode {dist.mode()}\n"
+    assert run(f"{command} --exact --at 3", capsys)[1].endswith(ending)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_card_files(encoding, tmp_path, capsys):
+    (tmp_path / "card.csv").write_text(CARD.replace("Card", "Carte n°"), encoding)
+    (tmp_path / "calls.txt").write_text("B1\nI16\n", encoding)
+    command = f"calls --card {tmp_path}/card.csv --called @{tmp_path}/calls.txt --format csv"
+    expected = bp.BINGO75.given(called=[1, 16]).calls(cards=[bp.Card(CARD)])
+    assert run(command, capsys) == (0, bp.table(expected).to_csv(), "")
+
+
+@pytest.mark.parametrize("command", ["calls", "hall --game 30 --cards 1..9 --fit"])
+def test_plots(command, tmp_path, capsys):
+    assert run(f"{command} --plot {tmp_path}/figure.png", capsys)[0] == 0
+    assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("", "required"),
+        ("colect 3", "did you mean 'collect'"),
+        ("calls --wim line", "--wim"),
+        ("calls --win lnie", "did you mean 'line'"),
+        ("calls --game 76", "unknown game"),
+        ("calls --cards 0", "at least 1"),
+        ("calls --cards 1,000", "ambiguous"),
+        ("calls --cards 10,100", "ambiguous"),
+        ("calls --at 9..3", "backwards"),
+        ("calls --format pdf", "unknown format"),
+        ("calls --card missing.txt", "cannot read"),
+        ("calls --plot missing/figure.png", "cannot write"),
+        ("calls --game 20x20", "--effort"),
+        ("calls --game 90 --cards 1e9 --exact", "--digits"),
+        ("race --win row", "exactly 2"),
+        ("collect", "size"),
+        ("collect 5 --earn 2", "needs --pity"),
+        ("collect 5 --need 2 --distinct 3", "not both"),
+        ("banner 1.5", "from 0 to 1"),
+        ("banner 1% --items 2 --pulls 3", "not both"),
+    ],
+)
+def test_bad_input_is_one_line(command, cause, capsys):
+    status, out, err = run(command, capsys)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_closed_pipe_ends_quietly():
+    command = [sys.executable, "-m", "bingoprob", "collect", "36", "--exact"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

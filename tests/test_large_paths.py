@@ -1,0 +1,136 @@
+"""Methods that only large models reach, against brute force or against another method."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import comb
+
+import pytest
+from checks import assert_digits, assert_law, assert_wait, rounded
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from models import albums, collection_of, fewer, game_of, games, pattern_of, points, wins
+from oracles import enumeration
+
+import bingoprob as bp
+from bingoprob.bingo.lacking import swept
+from bingoprob.bingo.patterns import read_win
+from bingoprob.bingo.truth_tables import TruthTables
+from bingoprob.collecting import occupancy
+from bingoprob.collecting.pity import Purse
+from bingoprob.collecting.pity_waits import PityWait, Saver
+
+
+def both_engines(model, win):
+    position = model._position
+    goal, groups = position.goal(read_win(win)), (position.board().cells,)
+    levels = range(min(map(int.bit_count, goal.winning_sets())) + 1)
+    tables = TruthTables(goal, groups, position.side).by_lacking(len(levels))
+    return swept(goal.winning_sets(), groups, levels), tables
+
+
+@fewer
+@given(st.data(), games([(3, 3), (2, 5)]))
+def test_cells_lacking_by_brute_force(data, game):
+    win = data.draw(wins(game))
+    expected = enumeration.markings_by_lacking(win, game.cells, game.free)
+    for tallies in both_engines(game_of(game), pattern_of(game, win)):
+        found = {(k, d): n for d, tally in enumerate(tallies) for k, n in enumerate(tally) if n}
+        assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("game", "win"),
+    [
+        (bp.BINGO75, "line or corners"),
+        (bp.Game(5, 5), "10 lines"),
+        (bp.Game(5, 5).given(marked=[(0, 0), (4, 4)]), "line"),
+        (bp.Game(4, 5), "2 rows or six pack"),
+    ],
+)
+def test_symmetric_truth_tables_agree_with_the_sweep(game, win):
+    sweep, tables = both_engines(game, win)
+    assert sweep == tables
+
+
+@given(albums(), points())
+def test_rounded_pity_chains(album, rule):
+    assume(album.copies == 1 and not (album.pack > 1 and album.blank))
+    album = replace(album, points=rule)
+    size, collection = len(album.weights), collection_of(album)
+    purse, goal = Purse(collection.pity, rule.start), size - len(album.owned)
+    assume(purse.buys(0) < (min(goal, 1) if purse.eager else goal))
+    law = (PityWait if purse.eager else Saver)(collection._odds(), purse, goal)
+    assert_wait(bp.Distribution(law), enumeration.album_draws(album, size, 25))
+
+
+@pytest.mark.parametrize("spend", ["last", "asap"])
+def test_a_long_pity_chain(spend):
+    draws = bp.Collection(170, pity=bp.Pity(10, spend=spend)).draws()
+    assert_digits(draws.variance, draws.variance())
+    for n in (170, 200, 400, 1200):
+        assert_digits(draws.pmf, draws.sf(n - 1) - draws.sf(n), n)
+
+
+@given(albums(5), st.integers(0, 7))
+def test_kinds_held_without_their_table(album, draws):
+    assume(not album.points)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(occupancy.Held, "_table", None)
+        assert_law(collection_of(album).distinct(draws), enumeration.album_distinct(album, draws))
+
+
+@pytest.mark.parametrize(("need", "n"), [(1100, 8000), (1100, 3000), (1090, 5200)])
+def test_truncated_series(need, n):
+    draws = bp.Collection(1100).draws(need)
+    assert draws.cdf(n, digits=30) == rounded(draws.cdf(n), 30)
+
+
+def test_far_values_of_sums_use_the_closed_form():
+    p = Fraction(1, 500)
+    at_most_two = sum(comb(2000, k) * p**k * (1 - p) ** (2000 - k) for k in range(3))
+    assert_digits(bp.Banner(p).pulls(3).sf, at_most_two, 2000)
+    assert_digits(bp.Banner(p).pulls().sum_of(3).sf, at_most_two, 2000)
+    assert_digits(bp.Banner(p).items(2000).cdf, at_most_two, 2)
+
+
+def test_the_bounds_on_many_items_agree_with_their_series():
+    items = bp.Banner("0.6%", soft=74, step="6%", hard=90, featured=0.5, guarantee=True).items(1200)
+    assert items.variance(digits=9) == rounded(items.variance(), 9)
+    assert_digits(items.pmf, items.pmf(7), 7)
+
+
+@pytest.mark.parametrize("since", [0, 7])
+def test_a_long_wait_with_no_closed_form(since):
+    pulls = bp.Banner("1%", soft=20, step="7%", featured="1/9").given(since).pulls()
+    for n in (400, 900, 2500):
+        assert_digits(pulls.pmf, pulls.sf(n - 1) - pulls.sf(n), n)
+
+
+def test_the_greatest_of_sums_with_no_closed_form():
+    greatest = bp.Banner("1/4", hard=5, featured="1/2").pulls(2).max_of(2)
+    assert_digits(greatest.mean, greatest.mean())
+
+
+def test_an_impossible_count_after_very_many_packs():
+    assert bp.Collection(10, pack=3, blank="1/3").distinct(10**7).pmf(1, digits=3) == 0
+
+
+def test_a_tie_for_the_mode_of_many_pulls():
+    assert bp.Banner("1/2").items(20001).mode() == 10000
+
+
+@pytest.mark.parametrize("name", ["min_of", "max_of"])
+def test_summed_moments_of_extremes_agree_with_the_closed_form(name):
+    extreme = getattr(bp.Collection(9).draws(), name)(8)
+    vars(extreme._law)["_short_tail"] = None
+    assert_digits(extreme.variance, extreme.variance())
+
+
+def test_a_hall_s_bounds_agree_with_its_fractions():
+    for dist in (bp.BINGO30.calls(cards=40), bp.BINGO30.near_misses("line", 40)):
+        assert_law(dist, {n: dist.pmf(n) for n in range(41)})
+
+
+def test_an_unlettered_hall_is_a_plain_minimum():
+    hall, least = bp.BINGO90.calls("2 rows", 9), bp.BINGO90.calls("2 rows").min_of(9)
+    assert_law(hall, {n: least.pmf(n) for n in range(91)})
