@@ -73,6 +73,7 @@ PAPER = {
     "album": (lambda: bp.Collection(60, pack=5).draws(need=55), [10, 11, 30]),
     "pity": (lambda: bp.Collection(36, pity=bp.Pity(10)).draws(), [35, 36, 72, 350, 351, 400]),
     "weights": (lambda: bp.Collection(weights=[1, 1, 2, 2, 2, 5]).draws(), [5, 6, 20]),
+    "copies": (lambda: bp.Collection(6, copies=2).draws(), [0, 11, 12, 30]),
     "rows": (lambda: bp.BINGO90.calls("row", 100), [4, 40, 90, 91]),
     "line": (lambda: bp.BINGO75.calls(), [3, 4, 41, 75]),
     "soft pity": (
@@ -93,5 +94,6 @@ def test_formulas_are_short_and_right(name):
 def test_generating_functions():
     draws = bp.Collection(682).draws()
     assert len(sympy.latex(draws.pgf("z"))) < 150
+    assert len(sympy.latex(bp.Collection(682, pack=5).draws().pgf("z"))) < 200
     assert bp.Collection(12).draws().pgf(1) == 1
     assert bp.Banner("1/2").pulls().pgf("1/2") == sympy.Rational(1, 3)

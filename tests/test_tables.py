@@ -85,6 +85,8 @@ def test_records_and_captions():
         table.to_latex(),
     ):
         assert all(part in text for part in ("7 random", "90 balls", "4 signif", bp.__version__))
+    both = bp.table({m: bp.BINGO90.calls("row", m) for m in (1, 7)}, caption=True)
+    assert str(both).count("90 balls") == 1
     stored = json.loads(bp.table(bp.BINGO90.calls("row", 7)).to_json())
     assert "90 balls" in stored["rules"][0]["model"]
     assert (stored["library_version"], stored["rounding"]["places"]) == (bp.__version__, 6)
@@ -141,6 +143,9 @@ def test_latex_environments():
     assert r"\begin{tabular}{rrr}" in bp.table(THIRDS).to_latex()
     long = bp.table(bp.BINGO75.calls(), digits=3).to_latex()
     assert all(part in long for part in (r"\begin{longtable}", r"\endhead", r"\toprule"))
+    halls = {f"{m} rows, 100 cards": bp.BINGO90.calls(cards=m) for m in range(1, 7)}
+    assert bp.table(halls, show="cdf").to_latex().count(r"\begin{longtable}") == 1
+    assert bp.table(halls).to_latex().count(r"\begin{longtable}") == 2
     assert r"$1.00 \times 10^{-9}$" in bp.table(bp.Banner(1e-9).pulls(), at=1, digits=3).to_latex()
 
 

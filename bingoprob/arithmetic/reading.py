@@ -105,7 +105,9 @@ def read_choice(value: object, name: str, choices: Iterable[str]) -> str:
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    if isinstance(value, int | str | bytes):
+        return False
+    return isinstance(value, Iterable) and not isinstance(value, Mapping)
 
 
 def read_list(value: Any, name: str) -> list[Any]:

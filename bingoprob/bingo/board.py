@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
-from math import perm
+from math import gcd, perm
 
 import sympy
 from sympy.polys.densetools import dup_shift
@@ -130,10 +130,10 @@ def _calls_without_replacement(losers: Tally, balls: int) -> Finite:
     _check_length(cells, balls, cells)
     terms = [int(a) for a in dup_shift(list(losers), -1, sympy.ZZ)]
     # That is a polynomial in n, whose differences at 0 are known: running sums give its values.
-    beyond = [0] * (balls - cells)
-    for j in range(cells, -1, -1):
-        first = terms[j] and terms[j] * perm(j) * perm(balls - j, cells - j)
-        beyond = list(accumulate(beyond, initial=first))
+    firsts = [a and a * perm(j) * perm(balls - j, cells - j) for j, a in enumerate(terms)]
+    common, beyond = gcd(*firsts), [0] * (balls - cells)
+    for first in reversed(firsts):
+        beyond = list(accumulate(beyond, initial=first // common))
     formula = partial(_formula, {j: a for j, a in enumerate(terms) if j and a}, balls)
     return Finite.of_survival(beyond, beyond[0], formula)
 

@@ -11,6 +11,7 @@ from bingoprob.bingo.grid import members, union
 _GOOD_ENOUGH = 30_000  # a sweep with fewer states than this in all is not worth reordering
 _SEARCH_STEPS = 300_000
 _WATCHED_STATES = 2000
+_WATCHED_BITS = 100_000
 _WHAT = "counting the markings of this pattern"
 
 
@@ -90,14 +91,14 @@ def charge_step(states: int, step: int, widths: Sequence[int], work: float, bits
     A hopeless sweep is given up early. Its polynomials are taken to grow steadily, and its states
     to grow with the width as they have so far, though never to more than double with it.
     """
-    ahead = [(float(states), bits)]
     if states > _WATCHED_STATES:
         rate = min(math.log2(states) / max(*widths[: step + 1], 1), 1)
-        ahead += [
+        ahead = [
             (states * 2 ** min(rate * (width - widths[step]), 100), bits * (i + 1) // (step + 1))
-            for i, width in enumerate(widths[step + 1 :], step + 1)
+            for i, width in enumerate(widths[step:], step)
         ]
-    costs = [count * (work + 2 * sum_cost(size)) for count, size in ahead]
-    afford(sum(costs) / 2, _WHAT)
-    reserve(max(count * (300 + size / 5) for count, size in ahead), _WHAT)
-    spend(2 + costs[0], _WHAT)
+        afford(sum(count * (work + 2 * sum_cost(size)) for count, size in ahead) / 2, _WHAT)
+        reserve(max(count * (300 + size / 5) for count, size in ahead), _WHAT)
+    elif bits > _WATCHED_BITS:
+        reserve(states * bits / 5, _WHAT)
+    spend(2 + states * (work + 2 * sum_cost(bits)), _WHAT)

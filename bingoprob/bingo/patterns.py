@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bingoprob.arithmetic.reading import CountLike, read_count, read_flag
 from bingoprob.bingo import pattern_text, pattern_tree
-from bingoprob.bingo.pattern_tree import Node, join
+from bingoprob.bingo.pattern_tree import Named, Node, join
 from bingoprob.errors import InputError, shown
 
 
@@ -66,12 +66,12 @@ def at_least(k: CountLike, pattern: Win) -> Pattern:
 
 def lines(k: CountLike = 1) -> Pattern:
     """At least k lines, as the game defines them."""
-    return at_least(k, "line")
+    return at_least(k, _pattern(Named("line")))
 
 
 def rows(k: CountLike = 1) -> Pattern:
     """At least k rows."""
-    return at_least(k, "row")
+    return at_least(k, _pattern(Named("row")))
 
 
 def shape(picture: str | list[str], anywhere: bool = False, rotate: bool = False) -> Pattern:

@@ -5,6 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import mul
 
 from bingoprob.arithmetic.integers import choose
 from bingoprob.arithmetic.progress import track
@@ -131,11 +132,9 @@ class SingleDraws(Chain):
         useful = list(range(top, top - len(weights) * unit, -unit))
         if self.purse.eager:
             useful = [u - unit * self._bought(draw - 1, h) for h, u in enumerate(useful, first)]
-        moved, result = 0, []
-        for weight, chance in zip(weights, useful):
-            result.append(weight * (whole - chance) + moved)
-            moved = weight * chance
-        result.append(moved)
+        moved = list(map(mul, weights, useful))
+        result = [w * whole - out + into for w, out, into in zip(weights, moved, [0, *moved])]
+        result.append(moved[-1])
         # Reaching the goal is a linear inequality in the state, so it cuts from an end.
         buys, goal = self.purse.buys, self.goal
         last = first + len(result) - 1

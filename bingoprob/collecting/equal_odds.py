@@ -114,23 +114,36 @@ class EqualOdds(Odds):
             sets = sets * (self.missing - k) // (k + 1)
         return weights
 
-    def avoided_formula(self, j: Expression, n: Expression) -> Expression:
+    def _avoids(self, j: Expression) -> Expression:
         if self.pack == 1:
-            chance = 1 - j * expression((1 - self.blank) / self.size)
-        else:
-            share = sympy.binomial(self.size - j, self.pack) / self.packs
-            chance = expression(self.blank) + expression(1 - self.blank) * share
-        return sympy.binomial(self.missing, j) * chance**n
+            return 1 - j * expression((1 - self.blank) / self.size)
+        share = sympy.binomial(self.size - j, self.pack) / self.packs
+        return expression(self.blank) + expression(1 - self.blank) * share
+
+    def _coefficient(self, j: Expression, r: Expression) -> Expression:
+        return (-1) ** (j - r) * sympy.binomial(j - 1, r - 1) * sympy.binomial(self.missing, j)
+
+    def shortfall_term(self, j: Expression, r: Expression, n: Expression) -> Expression:
+        """Term j of the chance that at least r kinds are missing after n draws."""
+        return self._coefficient(j, r) * self._avoids(j) ** n
 
     def formula(self, new: int, n: Expression) -> Expression:
         r, index = self.missing - new + 1, index_symbol("j", n)
         if r == 1:
             return over_range(
-                sympy.Sum, lambda j: (-1) ** j * self.avoided_formula(j, n), index, (0, new)
+                sympy.Sum,
+                lambda j: (-1) ** j * sympy.binomial(new, j) * self._avoids(j) ** n,
+                index,
+                (0, new),
             )
         return 1 - over_range(
             sympy.Sum, lambda j: self.shortfall_term(j, r, n), index, (r, self.missing)
         )
 
-    def shortfall_term(self, j: Expression, r: Expression, n: Expression) -> Expression:
-        return (-1) ** (j - r) * sympy.binomial(j - 1, r - 1) * self.avoided_formula(j, n)
+    def pgf(self, new: int, z: Expression) -> Expression:
+        r = self.missing - new + 1
+
+        def term(j: Expression) -> Expression:
+            return self._coefficient(j, r) / (1 - self._avoids(j) * z)
+
+        return 1 - (1 - z) * over_range(sympy.Sum, term, index_symbol("j", z), (r, self.missing))

@@ -45,6 +45,10 @@ class Odds(Caching, ABC):
     def formula(self, new: int, n: Expression) -> Expression | None:
         """The chance of `new` more kinds in n draws, if there is a shorter form than the tail's."""
 
+    def pgf(self, new: int, z: Expression) -> Expression | None:
+        """The generating function of the wait, if there is a shorter form than the tail's."""
+        return None
+
 
 def shortfall_coefficients(missing: int, new: int) -> dict[int, int]:
     """The coefficient of each S_j in the chance of fewer than `new` more kinds."""

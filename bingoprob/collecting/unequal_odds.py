@@ -129,11 +129,29 @@ class UnequalOdds(Odds):
 
     def formula(self, new: int, n: Expression) -> Expression | None:
         terms = math.prod(count + 1 for _, count in self.classes)
-        if new < self.missing or self.copies > 1 or terms <= WRITTEN_OUT:
+        if new < self.missing or terms * self.copies <= WRITTEN_OUT:
             return None
+        if self.copies > 1:
+            return self._copies_formula(n) if len(self.classes) == 1 else None
         indices = [index_symbol(f"j_{i + 1}", n) for i in range(len(self.classes))]
         pairs = list(zip(indices, self.classes))
         aside = sum(j * expression(reduced(weight, self.scale)) for j, (weight, _) in pairs)
         sets = sympy.Mul(*(sympy.binomial(count, j) for j, (_, count) in pairs))
         limits = [(j, 0, count) for j, (_, count) in reversed(pairs)]
         return sympy.Sum((-1) ** sum(indices) * sets * (1 - aside) ** n, *limits)
+
+    def _copies_formula(self, n: Expression) -> Expression:
+        """Inclusion and exclusion over the j_d kinds that are left with exactly d copies."""
+        [(weight, kinds)] = self.classes
+        chance = expression(reduced(weight, self.scale))
+        indices = [index_symbol(f"j_{d}", n) for d in range(self.copies)]
+        short, used = sum(indices), sum(d * j for d, j in enumerate(indices))
+        sets = sympy.Mul(
+            *(
+                sympy.binomial(kinds - sum(indices[:d]), j) / sympy.factorial(d) ** j
+                for d, j in enumerate(indices)
+            )
+        )
+        runs = sympy.binomial(n, used) * sympy.factorial(used) * chance**used
+        others = (1 - short * chance) ** sympy.Max(n - used, 0)
+        return sympy.Sum((-1) ** short * sets * runs * others, *((j, 0, kinds) for j in indices))

@@ -47,6 +47,10 @@ class Wait(Law):
         assert self.tail is not None
         return self.tail.moment(order, bits)
 
+    def pgf(self, z: Expression) -> Expression:
+        formula = self.odds.pgf(self.new, z)
+        return super().pgf(z) if formula is None else formula
+
     def cdf_formula(self, n: Expression) -> Expression:
         formula = self.odds.formula(self.new, n)
         return super().cdf_formula(n) if formula is None else formula

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, overload
 
 from bingoprob.arithmetic.algebra import Expression, expression
-from bingoprob.arithmetic.bounds import Bits, Number, total
+from bingoprob.arithmetic.bounds import Bits, Number, exactly, total
 from bingoprob.arithmetic.exact import ZERO, Exact
 from bingoprob.arithmetic.integers import to_text
 from bingoprob.arithmetic.proof import answer, significant
@@ -29,6 +29,8 @@ from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.sums import add
 from bingoprob.errors import InputError, shown
+
+Measure = Callable[[int, Bits], Number]
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,35 +57,35 @@ class Distribution:
     def __repr__(self) -> str:
         return f"<Distribution: {self.rules}>"
 
+    def _chance(self, measure: Measure, n: CountLike, digits: CountLike | None) -> Exact | Decimal:
+        # A look-up in a table costs less than opening a budget for it.
+        if digits is None and type(n) is int and type(self._law) is Finite:
+            return exactly(measure(n, None))
+        return _metered_chance(measure, n, digits)
+
     @overload
     def pmf(self, n: CountLike, digits: None = None) -> Exact: ...
     @overload
     def pmf(self, n: CountLike, digits: CountLike) -> Decimal: ...
-    @job
     def pmf(self, n: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
         """P(X = n)."""
-        value = read_integer(n, "n")
-        return answer(lambda bits: self._law.pmf(value, bits), digits)
+        return self._chance(self._law.pmf, n, digits)
 
     @overload
     def cdf(self, n: CountLike, digits: None = None) -> Exact: ...
     @overload
     def cdf(self, n: CountLike, digits: CountLike) -> Decimal: ...
-    @job
     def cdf(self, n: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
         """P(X <= n)."""
-        value = read_integer(n, "n")
-        return answer(lambda bits: self._law.cdf(value, bits), digits)
+        return self._chance(self._law.cdf, n, digits)
 
     @overload
     def sf(self, n: CountLike, digits: None = None) -> Exact: ...
     @overload
     def sf(self, n: CountLike, digits: CountLike) -> Decimal: ...
-    @job
     def sf(self, n: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
         """P(X > n)."""
-        value = read_integer(n, "n")
-        return answer(lambda bits: self._law.sf(value, bits), digits)
+        return self._chance(self._law.sf, n, digits)
 
     @overload
     def moment(self, k: CountLike, digits: None = None) -> Exact: ...
@@ -230,6 +232,12 @@ class Distribution:
         if variable.is_number:
             return expression(self.cdf(variable))
         return self._law.cdf_formula(variable)
+
+
+@job
+def _metered_chance(measure: Measure, n: CountLike, digits: CountLike | None) -> Exact | Decimal:
+    value = read_integer(n, "n")
+    return answer(lambda bits: measure(value, bits), digits)
 
 
 def _require_function(value: object, name: str) -> None:

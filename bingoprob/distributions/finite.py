@@ -6,7 +6,8 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, count, pairwise
+from operator import ne
 
 from bingoprob.arithmetic.algebra import Expression
 from bingoprob.arithmetic.bounds import Bits, Number, ratio
@@ -47,7 +48,9 @@ class Finite(Law):
         cls, beyond: Sequence[int], whole: int, formula: ClosedForm | None = None
     ) -> Finite:
         """From the weights of X > 0, X > 1, ... out of `whole`; those not given are zero."""
-        return cls.of(enumerate(a - b for a, b in pairwise([whole, *beyond, 0])), formula)
+        running = [0, *[whole - weight for weight in beyond], whole]
+        rises = list(map(ne, running, running[1:]))
+        return cls(tuple(compress(count(), rises)), (0, *compress(running[1:], rises)), formula)
 
     @classmethod
     def of_steps(

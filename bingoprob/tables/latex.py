@@ -2,16 +2,17 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from bingoprob.tables.content import Content
 from bingoprob.tables.plain_formats import one_line
 
 _PAGE_ROWS = 36  # more lines than this go in a longtable
-_PAGE_WIDTH = 68  # in digits, for the article class at 10 points
-_GUTTER = 3
+_PAGE_WIDTH = 66  # in digits, for the article class at 10 points
+_GUTTER = 2.4
 _LONGEST_LINE = 28  # longer numbers continue on further rows, which can cross pages
-_HEADER_WIDTH = 14
+_HEADER_WIDTHS = (40, 20, 14, 10, 8)
 
 _ESCAPES = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -72,16 +73,20 @@ def _header(lines: list[str]) -> str:
     return rf"\shortstack[r]{{{stacked}}}" if len(lines) > 1 else stacked
 
 
+def _layout(
+    texts: Sequence[str], widths: list[int], limit: int
+) -> tuple[list[list[str]], list[list[int]]]:
+    headers = [textwrap.wrap(one_line(t), max(w, limit)) or [""] for t, w in zip(texts, widths)]
+    return headers, _panels([max(w, *map(len, lines)) for w, lines in zip(widths, headers)])
+
+
 def to_latex(table: Content) -> str:
     cells = [[_pieces(text) for text in row] for row in table.texts()]
     columns = range(len(table.headers))
     widths = [max((len(p) for row in cells for p in row[c]), default=1) for c in columns]
-    headers = [[one_line(header)] for header in table.headers]
-    if sum(max(w, len(h)) + _GUTTER for w, [h] in zip(widths, headers)) > _PAGE_WIDTH + _GUTTER:
-        headers = [
-            textwrap.wrap(h, max(w, _HEADER_WIDTH)) or [""] for w, [h] in zip(widths, headers)
-        ]
-    panels = _panels([max(w, *map(len, lines)) for w, lines in zip(widths, headers)])
+    # Headers are wrapped only as far as that saves splitting the table.
+    layouts = (_layout(table.headers, widths, limit) for limit in _HEADER_WIDTHS)
+    headers, panels = min(layouts, key=lambda layout: len(layout[1]))
 
     blocks = []
     for panel in panels:
@@ -121,4 +126,6 @@ def _longtable(
     first = [] if caption is None else [rf"\caption{{{caption}}} \\", *head, r"\endfirsthead"]
     foot = [r"\bottomrule", r"\endfoot"]
     opening = rf"\begin{{longtable}}{{{columns}}}"
-    return [opening, *first, *head, r"\endhead", *foot, *body, r"\end{longtable}", *_notes(notes)]
+    # A longtable takes a number even if it has no caption to show it.
+    closing = [r"\end{longtable}", *[r"\addtocounter{table}{-1}"] * (caption is None)]
+    return [opening, *first, *head, r"\endhead", *foot, *body, *closing, *_notes(notes)]

@@ -57,6 +57,15 @@ class Table:
         return [dict(zip(headers, (cell.value for cell in row))) for row in self._content.rows]
 
 
+def _models(rules: Mapping[str, str]) -> str:
+    """Each column's question, and then once the model, if all columns have the same."""
+    models = {text.partition("; ")[2] for text in rules.values()}
+    shared = models.pop() if len(rules) > 1 and len(models) == 1 else ""
+    texts = {label: text.removesuffix(f"; {shared}") for label, text in rules.items()}
+    sentences = [f"{k}: {v}." if k else f"{v[:1].upper()}{v[1:]}." for k, v in texts.items()]
+    return " ".join(sentences) + f" In each: {shared}." * bool(shared)
+
+
 def assemble(
     headers: Sequence[str],
     rows: Iterable[Sequence[Cell]],
@@ -67,11 +76,8 @@ def assemble(
 ) -> Table:
     """A Table. `caption` is True to state the rules, or the caller's own text."""
     if caption is True:
-        models = " ".join(
-            f"{label}: {model}." if label else f"{model[:1].upper()}{model[1:]}."
-            for label, model in rules.items()
-        )
-        caption = f"{models} Cells are {rounding.describe()}. Computed by bingoprob {VERSION}."
+        made = f"Cells are {rounding.describe()}. Computed by bingoprob {VERSION}."
+        caption = f"{_models(rules)} {made}"
     elif caption is not None and caption is not False and not isinstance(caption, str):
         raise InputError(f"caption must be text, or True to state the rules, not {shown(caption)}")
     text = caption if isinstance(caption, str) else None
