@@ -103,7 +103,7 @@ def capped(size: float) -> float:
 
 def sum_cost(bits: float) -> float:
     """The work of adding integers of this size, or of multiplying one by a small one."""
-    return 0.06 + capped(bits) / 25_000
+    return 0.06 + min(bits, _ASTRONOMICAL) / 25_000
 
 
 def product_cost(bits: float, other: float) -> float:

@@ -8,7 +8,7 @@ from math import perm
 
 from bingoprob.arithmetic.power_sums import PowerSum
 from bingoprob.arithmetic.progress import track
-from bingoprob.arithmetic.work import afford, product_cost, reserve, spend, sum_cost
+from bingoprob.arithmetic.work import afford, reserve, spend, sum_cost
 from bingoprob.bingo.board import Board, marking_weights
 from bingoprob.bingo.counting import by_completed
 from bingoprob.bingo.goals import Goal
@@ -21,6 +21,7 @@ from bingoprob.collecting.pity_waits import wait_with_pity
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.shared_minimum import Survival
+from bingoprob.distributions.stepwise import Stepwise
 from bingoprob.errors import InputError
 
 _WHAT = "a board with this pity cost"
@@ -89,12 +90,8 @@ class PityBoard:
         beyond = self._beyond()
         longest = self._longest(beyond)
         size = longest * board.balls.bit_length()
-        reserve(longest * size // 4, _WHAT)
-        spend(
-            longest
-            * (board.size * (0.6 + 3 * sum_cost(size)) + product_cost(size // 2, size // 3)),
-            _WHAT,
-        )
+        reserve(longest * size // 7, _WHAT)
+        spend(longest * board.size * (0.6 + 3 * sum_cost(size)), _WHAT)
         # The weight of any one marking with k hits, call by call.
         chances, alive, wholes = [1] + [0] * board.size, [], [1]
         for n in range(longest):
@@ -104,7 +101,7 @@ class PityBoard:
                 chance * (whole - board.size + k) + k * chances[k - 1]
                 for k, chance in enumerate(chances)
             ]
-        return Finite.of_steps([*alive, 0], wholes)
+        return Stepwise((*alive, 0), tuple(wholes))
 
     def survival(self) -> Survival:
         """For unlettered cards under one caller: they are independent given the distinct balls."""

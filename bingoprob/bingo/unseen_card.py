@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from math import perm, prod
+from math import lcm, prod
 from operator import mul
 
 from bingoprob.arithmetic.exact import Exact, reduced
@@ -60,10 +60,10 @@ class UnseenCard:
 
     def calls(self) -> Law:
         pairs, balls = self._waiting(), self.columns.balls
-        # C(balls, n) = balls × (balls - 1) × ... / n!
-        law = Finite.of_steps(
-            [w * perm(n) for n, w in enumerate(pairs)], [pairs[0], *range(balls, 0, -1)]
-        )
+        sets = binomial_row(balls)
+        unit = lcm(*sets)
+        beyond = [weight * (unit // ways) for weight, ways in zip(pairs, sets)]
+        law = Finite.of_survival(beyond, beyond[0])
         return redrawn(law, self._cage()) if self.replace else law
 
     def _cage(self) -> EqualOdds:

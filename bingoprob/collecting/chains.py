@@ -4,8 +4,8 @@ import math
 import sys
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator
-from operator import mul
+from collections.abc import Iterator, Sequence
+from operator import add, mul
 
 from bingoprob.arithmetic.integers import choose
 from bingoprob.arithmetic.progress import track
@@ -14,6 +14,7 @@ from bingoprob.collecting.equal_odds import EqualOdds
 from bingoprob.collecting.pity import Purse
 from bingoprob.collecting.unequal_odds import UnequalOdds
 from bingoprob.distributions.finite import ClosedForm, Finite
+from bingoprob.distributions.stepwise import Stepwise
 
 _WHAT = "following every state of this pity model"
 
@@ -38,6 +39,9 @@ class Chain(ABC):
     def _alive(self) -> int: ...
 
     @abstractmethod
+    def _over(self) -> bool: ...
+
+    @abstractmethod
     def _rescale(self, top: int, bottom: int) -> int:
         """Multiply every weight by top / bottom, rounding down; return how many there were."""
 
@@ -52,20 +56,19 @@ class Chain(ABC):
     def _run(self, draws: int) -> Iterator[int]:
         afford(self.cost(draws), _WHAT)
         for draw in track(range(1, draws + 1), "draws", self.cost(draws)):
-            if not self._alive():
+            if self._over():
                 break
             yield self._advance(draw)
 
-    def finish(self, formula: ClosedForm | None = None) -> Finite:
+    def finish(self, formula: ClosedForm | None = None) -> Stepwise:
         """The law of the draw that reaches the goal."""
         size = self.longest * self.scale.bit_length()
-        reserve(self.longest * size // 4, _WHAT)
-        spend(self.longest * product_cost(size // 2, size // 3), _WHAT)
+        reserve(self.longest * size // 7, _WHAT)
         alive, wholes = [self._alive()], [1]
         for whole in self._run(self.longest):
             alive.append(self._alive())
             wholes.append(whole)
-        return Finite.of_steps(alive, wholes, formula)
+        return Stepwise(tuple(alive), tuple(wholes), formula)
 
     def rounded(self, bits: int) -> tuple[list[int], int]:
         """P(X > n) × 2^bits from below, until that is zero, and the most by which any falls short.
@@ -110,6 +113,9 @@ class SingleDraws(Chain):
     def _alive(self) -> int:
         return sum(self._weights)
 
+    def _over(self) -> bool:
+        return not any(self._weights)
+
     def _rescale(self, top: int, bottom: int) -> int:
         spend(2 * len(self._weights) * sum_cost(self._size(0)), _WHAT)
         weights = [weight * top // bottom for weight in self._weights]
@@ -129,12 +135,12 @@ class SingleDraws(Chain):
         spend(2 + 3 * len(weights) * sum_cost(self._size(draw)), _WHAT)
         whole = self.scale if self._replace else self.scale - draw + 1
         top = (self._odds.missing - first) * unit
-        useful = list(range(top, top - len(weights) * unit, -unit))
+        useful: Sequence[int] = range(top, top - len(weights) * unit, -unit)
+        wasted: Sequence[int] = range(whole - top, whole - top + len(weights) * unit, unit)
         if self.purse.eager:
             useful = [u - unit * self._bought(draw - 1, h) for h, u in enumerate(useful, first)]
-        moved = list(map(mul, weights, useful))
-        result = [w * whole - out + into for w, out, into in zip(weights, moved, [0, *moved])]
-        result.append(moved[-1])
+            wasted = [whole - u for u in useful]
+        result = list(map(add, [*map(mul, weights, wasted), 0], [0, *map(mul, weights, useful)]))
         # Reaching the goal is a linear inequality in the state, so it cuts from an end.
         buys, goal = self.purse.buys, self.goal
         last = first + len(result) - 1
@@ -175,6 +181,9 @@ class GeneralDraws(Chain):
 
     def _alive(self) -> int:
         return sum(self._weights.values())
+
+    def _over(self) -> bool:
+        return not self._weights
 
     def _rescale(self, top: int, bottom: int) -> int:
         weights = {state: weight * top // bottom for state, weight in self._weights.items()}

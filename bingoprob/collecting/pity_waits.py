@@ -18,6 +18,7 @@ from bingoprob.collecting.waits import wait_for
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law, Support
 from bingoprob.distributions.search import first_true
+from bingoprob.distributions.stepwise import Stepwise
 
 _DEEP_TAIL = 400  # past this precision one closed form is cheaper than a pass of the chain
 
@@ -49,7 +50,7 @@ class PityWait(Law):
         )
 
     @lazy
-    def _table(self) -> Finite:
+    def _table(self) -> Stepwise:
         return chain(self.odds, self.purse, self.goal).finish()
 
     @lazy

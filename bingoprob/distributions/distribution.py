@@ -59,7 +59,7 @@ class Distribution:
 
     def _chance(self, measure: Measure, n: CountLike, digits: CountLike | None) -> Exact | Decimal:
         # A look-up in a table costs less than opening a budget for it.
-        if digits is None and type(n) is int and type(self._law) is Finite:
+        if digits is None and type(n) is int and self._law.tabulated:
             return exactly(measure(n, None))
         return _metered_chance(measure, n, digits)
 

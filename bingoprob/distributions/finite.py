@@ -12,7 +12,7 @@ from operator import ne
 from bingoprob.arithmetic.algebra import Expression
 from bingoprob.arithmetic.bounds import Bits, Number, ratio
 from bingoprob.arithmetic.caching import lazy
-from bingoprob.arithmetic.exact import Exact
+from bingoprob.arithmetic.exact import Exact, reduced
 from bingoprob.arithmetic.work import product_cost, spend
 from bingoprob.distributions.law import Law, Support
 
@@ -26,6 +26,8 @@ class Finite(Law):
     outcomes: tuple[int, ...]
     running: tuple[int, ...]
     formula: ClosedForm | None = None
+
+    tabulated = True
 
     @classmethod
     def of(cls, weights: Iterable[tuple[int, int]], formula: ClosedForm | None = None) -> Finite:
@@ -51,17 +53,6 @@ class Finite(Law):
         running = [0, *[whole - weight for weight in beyond], whole]
         rises = list(map(ne, running, running[1:]))
         return cls(tuple(compress(count(), rises)), (0, *compress(running[1:], rises)), formula)
-
-    @classmethod
-    def of_steps(
-        cls, alive: Sequence[int], wholes: Sequence[int], formula: ClosedForm | None = None
-    ) -> Finite:
-        """From P(X > n) = alive[n] / (wholes[0] × ... × wholes[n])."""
-        beyond, later = [], 1
-        for weight, whole in zip(reversed(alive), reversed(wholes)):
-            beyond.append(weight * later)
-            later *= whole
-        return cls.of_survival(beyond[::-1], later, formula)
 
     @classmethod
     def certain(cls, value: int) -> Finite:
@@ -95,7 +86,8 @@ class Finite(Law):
         return self.outcomes[-1] - self.outcomes[0] < len(self.outcomes)
 
     def cdf(self, n: int, bits: Bits) -> Number:
-        return ratio(self.running[bisect_right(self.outcomes, n)], self.running[-1], bits)
+        weight, whole = self.running[bisect_right(self.outcomes, n)], self.running[-1]
+        return reduced(weight, whole) if bits is None else ratio(weight, whole, bits)
 
     def _sf(self, n: int, bits: Bits) -> Number:
         return ratio(self.whole - self.running[bisect_right(self.outcomes, n)], self.whole, bits)

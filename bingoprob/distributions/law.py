@@ -34,6 +34,8 @@ _VALUE_COST = 12  # the work of any one value, apart from its arithmetic
 class Law(Caching, ABC):
     """A distribution over the integers. A kind gives its support and `_sf`, and may do better."""
 
+    tabulated = False  # whether each exact chance is only a look-up and one fraction
+
     @abstractmethod
     def _support(self) -> Support: ...
 
