@@ -1,0 +1,138 @@
+"""Time every job, each in a fresh process, and print Markdown tables.
+
+    pip install ".[bench,fast]"      # icepool needs Python 3.12 or later
+    python benchmarks/run.py [icepool] [import] [jobs]
+
+It needs a Unix, for peak memory. It exits with 1 if two results that must agree do not.
+"""
+
+import hashlib
+import importlib.util
+import json
+import os
+import platform
+import resource
+import subprocess
+import sys
+import time
+from fractions import Fraction
+
+REPEATS = 15
+WITHOUT_GMPY2 = {"SYMPY_GROUND_TYPES": "python", "MPMATH_NOGMPY": "1"}
+
+
+def canonical(result):
+    if isinstance(result, dict):
+        return canonical(sorted(result.items()))
+    if isinstance(result, list | tuple):
+        return [canonical(part) for part in result]
+    if isinstance(result, int | Fraction):
+        return [hex(result.numerator), hex(result.denominator)]
+    return str(result)
+
+
+def child(kind, name):
+    """Run one job in this process. Imports and preparation are not timed."""
+    refusals = ()
+    if kind == "import":
+
+        def run():
+            importlib.import_module(name)
+
+    elif kind == "icepool":
+        run = getattr(importlib.import_module("icepool_baselines"), name)
+    else:
+        jobs = importlib.import_module("jobs")
+        refusals = jobs.bp.TooLarge
+        job = jobs.TIMED[int(name)] if name.isdigit() else jobs.Job(name, getattr(jobs, name))
+        run = job.run
+        if job.prepare:
+            job.prepare()
+    start = time.perf_counter()
+    try:
+        result = run()
+    except refusals:
+        result = "refused"
+    seconds = time.perf_counter() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    digest = hashlib.sha256(json.dumps(canonical(result)).encode()).hexdigest()[:8]
+    megabytes = peak // (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps([seconds, megabytes, result if result == "refused" else digest]))
+
+
+def measure(kind, name, repeats=1, gmpy2=False):
+    """The least time of some fresh processes, with its peak memory and a digest of the result."""
+    command = [sys.executable, __file__, "--child", kind, str(name)]
+    environment = os.environ if gmpy2 else os.environ | WITHOUT_GMPY2
+    return min(
+        json.loads(subprocess.check_output(command, env=environment)) for _ in range(repeats)
+    )
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*names):
+    print()
+    row(*names)
+    row("---", *["---:"] * (len(names) - 1))
+
+
+def against_icepool():
+    if importlib.util.find_spec("icepool") is None:
+        print("\nicepool is not installed, so the ratios are left out.")
+        return True
+    import jobs
+
+    header("job", "icepool, ms", "bingoprob, ms", "ratio", "equal results")
+    agreed = True
+    for name in (job.__name__ for job in jobs.AGAINST_ICEPOOL):
+        # In turns, so that a busy moment slows both alike.
+        turns = [(measure("icepool", name), measure("ours", name)) for _ in range(REPEATS)]
+        (theirs, _, expected), (ours, _, found) = map(min, zip(*turns))
+        equal = "yes" if found == expected else "NO"
+        row(
+            f"`{name}`", f"{1000 * theirs:.1f}", f"{1000 * ours:.2f}", f"{theirs / ours:.0f}", equal
+        )
+        agreed &= found == expected
+    return agreed
+
+
+def import_times():
+    header("import", "ms")
+    for name in ("sympy", "bingoprob"):
+        row(name, f"{1000 * measure('import', name, REPEATS)[0]:.0f}")
+    return True
+
+
+def timed_jobs():
+    import jobs
+
+    has_gmpy2 = importlib.util.find_spec("gmpy2") is not None
+    header("job", "target, s", "s", "peak MB", "s with gmpy2", "result")
+    digests, agreed = {}, True
+    for index, job in enumerate(jobs.TIMED):
+        seconds, megabytes, digests[job] = measure("ours", index)
+        result, faster = digests[job], ""
+        if has_gmpy2 and job is not jobs.BASELINE:
+            other_seconds, _, other = measure("ours", index, gmpy2=True)
+            faster, result = f"{other_seconds:.2f}", result if other == result else "DIFFERS"
+        row(job.name, job.target or "", f"{seconds:.2f}", megabytes, faster, result)
+        agreed &= result != "DIFFERS"
+    return agreed and digests[jobs.BASELINE] == digests[jobs.EXACT_HALL]
+
+
+def main(arguments):
+    if arguments[:1] == ["--child"]:
+        return child(*arguments[1:])
+    parts = {"icepool": against_icepool, "import": import_times, "jobs": timed_jobs}
+    if unknown := set(arguments) - set(parts):
+        return f"unknown part {unknown.pop()!r}: choose from {', '.join(parts)}"
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    agreed = [parts[name]() for name in arguments or parts]
+    return 0 if all(agreed) else "results that must agree differ"
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
