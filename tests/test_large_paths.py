@@ -131,6 +131,12 @@ def test_a_hall_s_bounds_agree_with_its_fractions():
         assert_law(dist, {n: dist.pmf(n) for n in range(41)})
 
 
+def test_an_exact_tie_in_a_large_hall():
+    winners = bp.BINGO80.winners("line", 2)
+    assert winners.quantile(winners.pmf(1)) == 1
+    assert bp.BINGO80.winners("line", 1).pmf(1, digits=3) == 1
+
+
 def test_an_unlettered_hall_is_a_plain_minimum():
     hall, least = bp.BINGO90.calls("2 rows", 9), bp.BINGO90.calls("2 rows").min_of(9)
     assert_law(hall, {n: least.pmf(n) for n in range(91)})

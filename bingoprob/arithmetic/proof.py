@@ -13,28 +13,30 @@ from bingoprob.arithmetic.exact import Exact
 from bingoprob.arithmetic.integers import to_decimal
 from bingoprob.arithmetic.reading import read_digits
 from bingoprob.arithmetic.rounding import Rounded
-from bingoprob.arithmetic.work import SECOND, attempt, gcd_cost, product_cost, spend
+from bingoprob.arithmetic.work import SECOND, attempt, gcd_cost, product_cost, spend, work_left
 from bingoprob.errors import TooLarge
 
 T = TypeVar("T")
 Formula = Callable[[Bits], Number]
 Rounder = Callable[[int, int, int], Rounded]
 
-# Bounds never settle an exact tie. After this many doublings the rational gets this much work.
+# Bounds never settle an exact tie, so the rational is tried with half the work that they have
+# taken, and after these numbers of doublings with at least this much.
 _EXACT_TRIALS = {2: SECOND / 200, 5: SECOND / 2, 8: math.inf}
 _PLAIN_MAGNITUDE = 2000
 
 
 def settle(formula: Formula, judge: Callable[[Number], T | None], digits: int = 6) -> T:
     """The first verdict that `judge` can give on ever tighter values of `formula`."""
-    bits = digits * 10 // 3 + 24
+    bits, budget = digits * 10 // 3 + 24, work_left()
     for doublings in itertools.count():
         if doublings:
             spend(product_cost(bits, bits), "proving these digits")
         if (verdict := judge(formula(bits))) is not None:
             break
-        if doublings in _EXACT_TRIALS:
-            value = attempt(lambda: formula(None), _EXACT_TRIALS[doublings])
+        if doublings:
+            allowed = max(_EXACT_TRIALS.get(doublings, 0), (budget - work_left()) / 2)
+            value = attempt(lambda: formula(None), allowed)
             if value is not None and (verdict := judge(value)) is not None:
                 break
         bits *= 2

@@ -75,6 +75,12 @@ def spend(units: float, what: str) -> None:
         left[0] -= units
 
 
+def work_left() -> float:
+    """What the running job may still spend; outside a job nothing is counted, and this is 0."""
+    left = _left.get()
+    return 0 if left is None else left[0]
+
+
 def reserve(size: float, what: str) -> None:
     """Refuse to build something of `size` bytes, if that is past the limit."""
     limit = MEMORY_LIMIT * settings.get().effort

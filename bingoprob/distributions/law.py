@@ -95,6 +95,8 @@ class Law(Caching, ABC):
         return least <= n and (greatest is None or n <= greatest)
 
     def pmf(self, n: int, bits: Bits) -> Number:
+        if self.support == (n, n):
+            return ONE
         return self._pmf(n, bits) if self.within(n) else ZERO
 
     def _pmf(self, n: int, bits: Bits) -> Number:
