@@ -12,12 +12,9 @@ from itertools import groupby
 import sympy
 
 from bingoprob.arithmetic.algebra import (
-    INTEGRAL,
     Expression,
-    Polynomial,
     expression,
     index_symbol,
-    multiply,
 )
 from bingoprob.arithmetic.exact import ONE, Exact
 from bingoprob.arithmetic.reading import (
@@ -29,16 +26,14 @@ from bingoprob.arithmetic.reading import (
     read_list,
     read_probability,
 )
-from bingoprob.arithmetic.work import job, reserve, spend, sum_cost
+from bingoprob.arithmetic.work import job, reserve, spend
+from bingoprob.collecting.featured import WHAT, featured_wait
 from bingoprob.collecting.renewals import Cycle, Items, Pulls
-from bingoprob.collecting.series import Ratio
 from bingoprob.distributions.binomials import Successes, Trials
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law
 from bingoprob.errors import InputError, shown
-
-_WHAT = "a pity count this long"
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -111,9 +106,9 @@ class Banner:
         table, certain = self._table(), self._certain()
         count = certain or len(table)
         reserve(
-            count * count * max(r.denominator for r in (*table, self.step)).bit_length() // 4, _WHAT
+            count * count * max(r.denominator for r in (*table, self.step)).bit_length() // 4, WHAT
         )
-        spend(10 * count, _WHAT)
+        spend(10 * count, WHAT)
         rates = [table[min(i, len(table) - 1)] for i in range(count)]
         if self.soft and self.step:
             rates[self.soft - 1 :] = [
@@ -129,26 +124,13 @@ class Banner:
         """The pulls for the next featured item."""
         rates = self._rates()
         ahead = rates[since:] or rates[-1:]
-        hit, whole = self.featured.as_integer_ratio()
-        scale = math.lcm(*(rate.denominator for rate in rates)) * whole
-        top, bottom = _top_item(ahead, scale)
         sure = guaranteed or self.featured == 1
-        if not sure:
-            again, under = _top_item(rates, scale)
-            miss = again.quo_ground(whole) * (whole - hit)
-            if self.guarantee:
-                top = multiply(top, under * hit + miss * whole).quo_ground(whole)
-                bottom = multiply(bottom, under)
-            elif bottom == under:
-                top, bottom = top.quo_ground(whole) * hit, under - miss
-            else:
-                top = multiply(top.quo_ground(whole) * hit, under)
-                bottom = multiply(bottom, under - miss)
+        function = featured_wait(ahead, rates, self.featured, self.guarantee, sure)
         endless = rates[-1] < 1 or not (sure or self.guarantee)
         decays = tuple(1 - rate for rate in (rates[0], ahead[0], rates[-1]))
         simple = sure and not endless and not isinstance(self.rate, tuple) and not since
         formula = self._soft_pity_formula if simple else None
-        return Cycle(Ratio.of(top, bottom, scale), endless, decays, formula)
+        return Cycle(function, endless, decays, formula)
 
     def _soft_pity_formula(self, n: Expression) -> Expression:
         miss, certain = expression(1 - self._table()[0]), self._certain()
@@ -222,23 +204,3 @@ def _read_table(rates: object) -> tuple[Exact, ...]:
     return tuple(
         read_probability(rate, f"the rate of pull {n}") for n, rate in enumerate(entries, 1)
     )
-
-
-def _top_item(rates: list[Exact], scale: int) -> tuple[Polynomial, Polynomial]:
-    """The numerator and denominator of the generating function of the pulls for a top item."""
-    [z] = INTEGRAL.gens
-    spend(len(rates) * (5 + 2 * sum_cost(len(rates) * scale.bit_length())), _WHAT)
-    weights, waiting = {}, 1
-    for n, rate in enumerate(rates, 1):
-        weights[(n,)] = waiting * int(rate * scale)
-        waiting *= int((1 - rate) * scale)
-    # The last rate repeats as a geometric series; for a certain pull this factor is 1.
-    last = weights.pop((len(rates),)) * z ** len(rates)
-    bottom = 1 - int((1 - rates[-1]) * scale) * z
-    top = multiply(INTEGRAL(weights), bottom) + last
-    # A long run at the first rate is geometric too, and collapses to a few terms.
-    first = 1 - int((1 - rates[0]) * scale) * z
-    shorter = multiply(top, first)
-    # With a first rate of 0 the factor would be 1 - z, and the moments at z = 1 would be 0 / 0.
-    helps = rates[0] and len(shorter) + 4 < len(top)
-    return (shorter, bottom * first) if helps else (top, bottom)

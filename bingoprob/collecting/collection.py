@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from bingoprob.arithmetic.exact import Exact
 from bingoprob.arithmetic.reading import (
@@ -99,9 +100,9 @@ class Collection:
     def _rules(self) -> str:
         odds = "equally likely"
         if self.weights is not None and self._weighted:
+            runs = ((w, len(list(same))) for w, same in groupby(self.weights))
             odds = "with weights " + ", ".join(
-                str(w) if count == 1 else f"{w} ({count} kinds)"
-                for w, count in Counter(self.weights).items()
+                str(w) if n == 1 else f"{w} ({n} kinds)" for w, n in runs
             )
         held = f"{shown(self._owned)} already held"
         if self._owned_indices:

@@ -8,7 +8,7 @@ from bingoprob.arithmetic.algebra import Expression
 from bingoprob.arithmetic.bounds import Bits, Number, between, ratio
 from bingoprob.arithmetic.caching import Memo, lazy
 from bingoprob.arithmetic.exact import ONE, Exact
-from bingoprob.arithmetic.work import SECOND, afford, attempt, product_cost, spend
+from bingoprob.arithmetic.work import SECOND, afford, product_cost, spend
 from bingoprob.collecting.series import Ratio
 from bingoprob.distributions.finite import ClosedForm
 from bingoprob.distributions.law import Law, Support
@@ -16,7 +16,6 @@ from bingoprob.distributions.moments import from_binomial_moments
 from bingoprob.distributions.prefixes import Prefix
 from bingoprob.distributions.recurrences import Recurrence
 from bingoprob.distributions.sums import Sum
-from bingoprob.distributions.tails import Tail
 
 _FAR = 1500  # from this many pulls on, a closed form beats the series
 _NEAR = 400  # and from this many, fixed-point bounds beat exact terms
@@ -58,10 +57,6 @@ class Cycle(Law):
         spend(product_cost(n * scale.bit_length() // 2, n * scale.bit_length() // 2), _WHAT)
         whole = scale**n
         return ratio(whole - totals[n], whole, bits, scale)
-
-    @lazy
-    def _short_tail(self) -> Tail | None:
-        return attempt(lambda: self.tail, SECOND) if self.endless else None
 
     def _sf(self, n: int, bits: Bits) -> Number:
         if n > _FAR and self._short_tail:

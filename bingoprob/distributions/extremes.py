@@ -5,10 +5,9 @@ from itertools import pairwise
 
 from bingoprob.arithmetic.algebra import Expression
 from bingoprob.arithmetic.bounds import Bits, Number, exactly, magnitude, power
-from bingoprob.arithmetic.caching import lazy
 from bingoprob.arithmetic.exact import ZERO, Exact
 from bingoprob.arithmetic.power_sums import PowerSum
-from bingoprob.arithmetic.work import SECOND, attempt
+from bingoprob.arithmetic.work import SECOND
 from bingoprob.distributions.law import Law, Support
 from bingoprob.distributions.recurrences import Recurrence
 from bingoprob.distributions.tails import Tail
@@ -21,6 +20,8 @@ class Extreme(Law):
     single: Law
     copies: int
     greatest: bool
+
+    _tail_work = SECOND / 50
 
     def _support(self) -> Support:
         return self.single.support
@@ -61,7 +62,7 @@ class Extreme(Law):
             powers = PowerSum.of_fractions(rises).at(self.copies, None)
             moment: Number = greatest**order - powers if self.greatest else least**order + powers
             return moment
-        if greatest is None and bits is not None and self._short_tail:
+        if bits is not None and self._short_tail:
             return self._short_tail.moment(order, bits)
         return super()._moment(order, bits)
 
@@ -73,10 +74,6 @@ class Extreme(Law):
         shift = int(magnitude(fourth) - magnitude(beyond)) // 4
         two = Exact(2)
         return beyond * power(two, shift, bits) + fourth * power(two, -3 * shift, bits)
-
-    @lazy
-    def _short_tail(self) -> Tail | None:
-        return attempt(lambda: self.tail, SECOND / 50)
 
     def _tail(self) -> Tail | None:
         if (single := self.single.tail) is None:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import count, pairwise
+from typing import ClassVar
 
 import sympy
 
@@ -20,7 +21,7 @@ from bingoprob.arithmetic.bounds import (
 from bingoprob.arithmetic.caching import Caching, Memo, lazy
 from bingoprob.arithmetic.exact import ONE, ZERO, Exact
 from bingoprob.arithmetic.proof import sign, significant
-from bingoprob.arithmetic.work import afford, power_cost, spend
+from bingoprob.arithmetic.work import SECOND, afford, attempt, power_cost, spend
 from bingoprob.distributions.recurrences import Recurrence, Solution
 from bingoprob.distributions.tails import Tail
 from bingoprob.errors import InputError
@@ -35,6 +36,7 @@ class Law(Caching, ABC):
     """A distribution over the integers. A kind gives its support and `_sf`, and may do better."""
 
     tabulated = False  # whether each exact chance is only a look-up and one fraction
+    _tail_work: ClassVar[float] = SECOND  # what a closed form is worth, where bounds can do without
 
     @abstractmethod
     def _support(self) -> Support: ...
@@ -185,6 +187,11 @@ class Law(Caching, ABC):
     def tail(self) -> Tail | None:
         """P(X > n) in closed form, if its rates are rational."""
         return self._tail()
+
+    @lazy
+    def _short_tail(self) -> Tail | None:
+        """The closed form of an infinite tail, if it is quick to find."""
+        return attempt(lambda: self.tail, self._tail_work) if self.support[1] is None else None
 
     def pgf(self, z: Expression) -> Expression:
         if self.support[1] is not None:

@@ -66,10 +66,6 @@ class Sum(Law):
         prefixes = (Prefix.of(law, count, finer).times(copies) for law, copies in self.parts)
         return reduce(Prefix.plus, prefixes)
 
-    @lazy
-    def _short_tail(self) -> Tail | None:
-        return attempt(lambda: self.tail, SECOND) if self.support[1] is None else None
-
     def _closed_form_at(self, n: int) -> Tail | None:
         return self._short_tail if n - self.support[0] > _FAR else None
 

@@ -9,9 +9,9 @@ from decimal import Decimal
 from bingoprob.arithmetic.bounds import Bits, Number, exactly, magnitude, reciprocal
 from bingoprob.arithmetic.exact import ONE, ZERO, Exact
 from bingoprob.arithmetic.integers import to_text
-from bingoprob.arithmetic.proof import Formula, fixed, settle, sign, significant
+from bingoprob.arithmetic.proof import Formula, answer, fixed, settle, sign, significant
 from bingoprob.arithmetic.reading import read_choice, read_digits, read_flag
-from bingoprob.errors import InputError, TooLarge
+from bingoprob.errors import InputError
 
 Value = int | Exact | Decimal | None
 
@@ -72,10 +72,7 @@ class Rounding:
         if self.digits is not None:
             rounded = significant(formula, self.digits)
             return Cell(decimal_text(rounded), rounded)
-        try:
-            value = exactly(formula(None))
-        except TooLarge as error:
-            raise TooLarge(f"{error}. For proven decimals instead, pass digits=15") from None
+        value = answer(formula, None)
         return Cell(str(value), value)
 
     def chance(self, formula: Formula, certainty: Callable[[], Exact | None] | None = None) -> Cell:

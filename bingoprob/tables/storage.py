@@ -108,7 +108,9 @@ def from_json(text: object) -> Content:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'this JSON is not a table: it lacks "format": "{FORMAT}"')
     version = document.get("format_version")
-    if type(version) is not int or version != FORMAT_VERSION:
+    if type(version) not in (int, float):
+        raise InputError(f"this table is damaged: its format_version is {shown(version)}")
+    if version != FORMAT_VERSION:
         raise InputError(
             f"this table has format version {shown(version)}, and this release reads version "
             f"{FORMAT_VERSION}: upgrade bingoprob"
