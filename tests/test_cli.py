@@ -36,6 +36,7 @@ SAME = {
     "banner '0,6 %' --hard 9 --featured 1/2 --guarantee --since 2 --items 2": lambda: (
         bp.Banner(0.006, hard=9, featured=0.5, guarantee=True).given(2).pulls(2)
     ),
+    "banner '1 in 20' '3 / 50'": lambda: bp.Banner([0.05, 0.06]).pulls(),
     "banner 10%x2 50% --pulls 7": lambda: bp.Banner([0.1, 0.1, 0.5]).items(7),
 }
 
@@ -79,6 +80,10 @@ def test_plots(command, tmp_path, capsys):
         ("calls --cards 0", "at least 1"),
         ("calls --cards 1,000", "ambiguous"),
         ("calls --cards 10,100", "ambiguous"),
+        ("calls --cards '1 200'", "ambiguous"),
+        ("calls --cards 1..1000000", "--effort"),
+        ("calls --points 3", "add --pity"),
+        ("calls --out 3", "needs --marked"),
         ("calls --at 9..3", "backwards"),
         ("calls --format pdf", "unknown format"),
         ("calls --card missing.txt", "cannot read"),

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
+import numpy
 import pytest
 import sympy
 from hypothesis import given
@@ -27,6 +28,12 @@ def test_arithmetic_stays_exact(a, b):
     assert results == [-b, b, abs(b), b**-2, 1 - b, round(b, 2), b % 3, Fraction(1, 8)]
     assert {type(result) for result in results} == {Exact}
     assert hash(x) == hash(b)
+
+
+def test_numpy_integers_do_not_overflow():
+    value, thousand = Exact(2**61 + 1, 2**54), numpy.int64(1000)
+    assert (value < thousand, value >= thousand, thousand > value) == (True, False, True)
+    assert (abs(HUGE) > numpy.int64(1), value // numpy.int64(2**20)) == (True, 0)
 
 
 def test_floats_give_floats():

@@ -42,7 +42,7 @@ def test_counts(size):
         "line": ["LINE", " a  line ", "1 line", "any line", "row or column or diagonal", "Lines"],
         "2 lines": ["Double-Line", "two lines", "2-lines", "at least 2 lines", bp.lines(2)],
         "blackout": ["coverall", "Full House", "cover-all", "black out", "5 rows", "12 lines"],
-        "corners": ["four corners", "4 corners", "X...X/...../...../...../X...X"],
+        "corners": ["four corners", "any 4 corners", "4 corners", "X...X/...../...../...../X...X"],
         "X": ["x", "2 diagonals", "X . . . X\n. X . X .\n..X..\n.X.X.\nX...X\n"],
         "plus": ["+", "..X../..X../XXXXX/..X../..X.."],
         "frame": ["XXXXX/X...X/X...X/X...X/XXXXX"],
@@ -73,7 +73,17 @@ def test_lines_are_the_game_s_own():
         *(CLEAN.replace(" ", mark) for mark in (",", ", ", ";", "\t", "   ", " | ", "\xa0")),
         *(CLEAN.replace("FREE", mark) for mark in ("free", "FS", "*", "0", "", "Free Space")),
         *(CLEAN.replace(" ", mark).replace("FREE", "") for mark in ",;\t"),
-        *(f"{top}\n{CLEAN}" for top in ("B I N G O", "BINGO", "Card 12", "Game 3, card 1 of 6\n")),
+        *(
+            f"{top}\n{CLEAN}"
+            for top in (
+                "B I N G O",
+                "BINGO",
+                "Card 12",
+                "Card 3 - 75 ball",
+                "Friday 25 12 2026",
+                "Game 3, card 1 of 6\n",
+            )
+        ),
         "\ufeffMy card,,,,\r\nB,I,N,G,O\r\n,,,,\r\n"
         + CLEAN.replace(" ", ",").replace("\n", ",\r\n"),
         "\n\n" + CLEAN.replace("\n", "\n\n") + "\n\n",
@@ -88,6 +98,17 @@ def test_lines_are_the_game_s_own():
 def test_cards(text):
     assert Card(text).rows[2] == (6, 19, None, 48, 64)
     assert Card(text) == Card(CLEAN)
+
+
+def test_a_data_frame_gives_its_cells_and_not_its_labels():
+    class Frame:
+        def __iter__(self):
+            return iter("AB")
+
+        def to_numpy(self):
+            return numpy.array([[1, 3], [2, 4]])
+
+    assert Card(Frame()).rows == ((1, 3), (2, 4))
 
 
 def test_tickets():
@@ -139,6 +160,15 @@ REFUSED = {
     "'nan' is not a number": lambda: Banner(float("nan")),
     "'Infinity' is not a number": lambda: Banner(Decimal("inf")),
     "'10²' is not a number": lambda: Collection("10²"),
+    "'1 in 10.000' is ambiguous": lambda: Banner("1 in 10.000"),
+    "'1.' is not a ball": lambda: BINGO75.given(called="1. B7\n2. G57"),
+    "a row of spaces": lambda: bp.shape("X X/   /X X", anywhere=True),
+    "10 already are": lambda: BINGO75.given(marked=[], calls=10).given(marked=[], calls=3),
+    "soft needs step": lambda: Banner("1%", soft=10),
+    "holds '2l'": lambda: Card("1 11 2l\n2 12 22\n3 13 23"),
+    "holds 'NaN'": lambda: Card(CLEAN.replace("7", "NaN", 1)),
+    "not array(3)": lambda: BINGO90.calls("line", numpy.array(3)),
+    "beyond 1e300": lambda: bp.plot_trend({1: 10**400}),
     "denominator above 0": lambda: Banner("1/0"),
     "digits must be at least 1": lambda: BINGO75.calls().mean(digits=0),
     "75 balls are in the cage": lambda: BINGO75.hits(76),

@@ -38,6 +38,15 @@ def test_cells(options, pmf, cdf):
     assert texts(bp.table(THIRDS, **options)) == [list(row) for row in zip("123", pmf, cdf)]
 
 
+def test_no_rounded_cell_is_bare():
+    coin = bp.Banner("1/2").pulls()
+    assert texts(bp.table(coin, at=9, places=0)) == [["9", "0.", "1."]]
+    percent = bp.table(coin, at=9, places=0, style="percent")
+    assert texts(percent) == [["9", "0.%", "100.%"]]
+    assert bp.Table.from_json(percent.to_json()) == percent
+    assert texts(bp.table(coin, at=9, show="cdf", digits=1, style="one in")) == [["9", "1 in 1."]]
+
+
 def test_rounded_is_not_impossible_or_certain():
     hall = bp.BINGO90.calls("row", 10**9)
     table = bp.table(hall, at=[4, 5, 60, 87, 88, 89], show=["pmf", "cdf", "sf"], places=2)

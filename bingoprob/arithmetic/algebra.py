@@ -8,7 +8,7 @@ from sympy.polys.ring_series import rs_mul, rs_series_inversion
 
 from bingoprob.arithmetic.exact import Exact, coprime
 from bingoprob.arithmetic.reading import read_number
-from bingoprob.arithmetic.work import afford, product_cost, spend
+from bingoprob.arithmetic.work import afford, power_cost, product_cost, spend
 
 Expression = Any  # a sympy expression
 Polynomial = Any  # an element of one of sympy's polynomial rings
@@ -94,7 +94,23 @@ def over_range(
     return sympy.Add(*terms) if notation is sympy.Sum else sympy.Mul(*terms)
 
 
+def raised(base: Expression, exponent: int) -> Expression:
+    """A power, charged for its numerical factor, which sympy multiplies out."""
+    factor = base.as_coeff_Mul()[0]
+    if factor.is_Rational:
+        spend(
+            power_cost((max(abs(factor.p), factor.q) - 1).bit_length() * exponent), "this formula"
+        )
+    return base**exponent
+
+
 def power_series(terms: Mapping[int, Exact], z: Expression) -> Expression:
     """Σ coefficient × z^degree."""
     spend(150 * len(terms), "this formula")
-    return sympy.Add(*(expression(c) * z**degree for degree, c in terms.items() if c))
+    return sympy.Add(
+        *(
+            expression(c) * (raised(z, degree) if degree > 0 else z**degree)
+            for degree, c in terms.items()
+            if c
+        )
+    )

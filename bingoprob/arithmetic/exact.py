@@ -54,6 +54,18 @@ def _operator(name: str) -> _Operator:
     return apply
 
 
+def _widened(name: str) -> Any:
+    """Fraction's method, kept from multiplying in a numpy integer's 64 bits."""
+    inherited = getattr(Fraction, name)
+
+    def apply(self: Exact, other: object) -> object:
+        narrow = not isinstance(other, int | Fraction) and isinstance(other, numbers.Integral)
+        return inherited(self, Exact(other) if narrow else other)
+
+    apply.__name__ = name
+    return apply
+
+
 class Exact(Fraction):
     """A `Fraction` that stays `Exact`, and prints, formats and pickles at any size.
 
@@ -88,6 +100,12 @@ class Exact(Fraction):
     __mod__ = _operator("__mod__")
     __rmod__ = _operator("__rmod__")
     __pow__ = _operator("__pow__")  # type: ignore[assignment]
+    __floordiv__ = _widened("__floordiv__")
+    __rfloordiv__ = _widened("__rfloordiv__")
+    __lt__ = _widened("__lt__")
+    __le__ = _widened("__le__")
+    __gt__ = _widened("__gt__")
+    __ge__ = _widened("__ge__")
 
     def __rpow__(self, base: Any, modulo: None = None) -> Any:
         if isinstance(base, numbers.Rational):

@@ -7,6 +7,8 @@ from bingoprob.arithmetic.integers import from_digits
 from bingoprob.arithmetic.work import refuse, settings
 from bingoprob.errors import InputError, shown
 
+THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")  # where a whole number is expected
+
 _LARGEST_EXPONENT = 1_000_000
 _PLAIN = re.compile(r"([-+]?) ?(\d*)(?:[.,](\d*))?(?:e([-+]?\d{1,30}))?")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -32,6 +34,8 @@ def parse_numeral(text: str, name: str) -> tuple[int, int]:
     if rest.endswith(("%", "‰")):
         rest, per = rest[:-1], 100 if rest.endswith("%") else 1000
     parts = re.split(r"[/⁄∕]| in ", rest, maxsplit=1)
+    if len(parts) == 2 and THOUSANDS_POINT.fullmatch(parts[1].strip()):
+        raise InputError(f"{name} {shown(text)} is ambiguous: write it without the point")
     top, scale = _decimal(parts[0].strip(), text, name)
     bottom, unit = _decimal(parts[1].strip(), text, name) if len(parts) == 2 else (1, 1)
     if bottom <= 0:

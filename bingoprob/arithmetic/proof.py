@@ -103,4 +103,4 @@ def answer(formula: Formula, digits: object) -> Exact | Decimal:
     try:
         return exactly(formula(None))
     except TooLarge as error:
-        raise TooLarge(f"{error}. For proven decimals instead, pass digits=15") from None
+        raise TooLarge(f"{error}. Proven decimals may cost less: pass digits=15") from None

@@ -9,12 +9,14 @@ from itertools import islice
 from typing import Any, SupportsIndex
 
 from bingoprob.arithmetic.exact import Exact, reduced, shortest_text
-from bingoprob.arithmetic.numerals import parse_numeral, tidy
+from bingoprob.arithmetic.numerals import THOUSANDS_POINT, parse_numeral, tidy
 from bingoprob.arithmetic.work import refuse, settings
 from bingoprob.errors import InputError, shown, unknown
 
 NumberLike = int | float | str | Fraction | Decimal | SupportsIndex
 CountLike = int | str | SupportsIndex
+
+LARGEST_COUNT = 10**60
 
 _FLOAT_DIGITS = 12
 _MOST_DIGITS = 1_000_000
@@ -57,7 +59,7 @@ def read_integer(value: object, name: str) -> int:
     wrong = InputError(f"{name} must be a whole number, not {shown(value)}")
     if isinstance(value, str):
         text = tidy(value).strip()
-        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+        if THOUSANDS_POINT.fullmatch(text):
             raise InputError(f"{name} {value!r} is ambiguous: write it without the point")
         if "%" in text or not re.search(r"\d", text):
             raise wrong
@@ -75,6 +77,8 @@ def read_count(value: object, name: str, least: int = 0, most: int | None = None
         raise InputError(f"{name} must be at least {least}, not {shown(count)}")
     if most is not None and count > most:
         raise InputError(f"{name} must be at most {shown(most)}, not {shown(count)}")
+    if count > LARGEST_COUNT:
+        refuse(f"{name} = {shown(count)}", "digits", LARGEST_COUNT)
     return count
 
 
@@ -105,7 +109,7 @@ def read_choice(value: object, name: str, choices: Iterable[str]) -> str:
 
 
 def is_list(value: object) -> bool:
-    if isinstance(value, int | str | bytes):
+    if isinstance(value, int | str | bytes) or getattr(value, "ndim", None) == 0:
         return False
     return isinstance(value, Iterable) and not isinstance(value, Mapping)
 
@@ -114,7 +118,9 @@ def read_list(value: Any, name: str) -> list[Any]:
     if not is_list(value):
         raise InputError(f"{name} must be a list, not {shown(value)}")
     limit = int(_LONGEST_LIST * max(settings.get().effort, 1))
-    entries = list(islice(value, limit + 1))
+    # A data frame would iterate over its column labels.
+    rows = value.to_numpy() if hasattr(value, "to_numpy") else value
+    entries = list(islice(rows, limit + 1))
     if len(entries) > limit:
         refuse(f"the list of {name}", "entries", 1)
     return entries

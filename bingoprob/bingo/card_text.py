@@ -53,25 +53,30 @@ def _number(text: str, column: int, where: str) -> int | None:
     return int(match[2]) or None
 
 
+def _is_title(filled: list[str], row_lengths: set[int]) -> bool:
+    """A line of words is a title, but a row with a slip in it must not pass for one."""
+    strays = sum(not _is_cell(cell) for cell in filled)
+    if 2 * strays >= len(filled):
+        return True
+    led_by_word = filled[0].rstrip(":.#").isalpha() and not _is_cell(filled[0])
+    return led_by_word and (strays > 1 or len(filled) not in row_lengths)
+
+
 def _grid_lines(text: str, titles_between: bool) -> list[tuple[int, list[str]]]:
     lines = tidy(text).splitlines()
     if sum(bool(line.strip()) for line in lines) == 1:
         lines = "".join(lines).split("/")
-    numbered = [(n, _split(line)) for n, line in enumerate(lines, 1) if not _RULE.fullmatch(line)]
+    split = [(n, _split(line)) for n, line in enumerate(lines, 1) if not _RULE.fullmatch(line)]
+    found = [(n, cells, [*filter(None, cells)]) for n, cells in split if not _is_header(cells)]
+    row_lengths = {len(filled) for _, _, filled in found if all(map(_is_cell, filled))}
     kept: list[tuple[int, list[str]]] = []
-    for n, cells in numbered:
-        filled = [cell for cell in cells if cell]
-        if not filled or _is_header(cells):
-            continue
-        # A line of words is a title, but a row with one slip in it must not pass for one.
-        strays = sum(not _is_cell(cell) for cell in filled)
-        if strays and len(filled) - strays <= max(strays, 2):
-            if not kept or titles_between:
-                continue
+    for n, cells, filled in found:
+        if not _is_title(filled, row_lengths):
+            kept.append((n, cells))
+        elif filled and kept and not titles_between:
             raise InputError(
                 f"line {n}, {shown(' '.join(filled))}, is not a row of the card: remove it"
             )
-        kept.append((n, cells))
     return kept
 
 

@@ -64,7 +64,7 @@ def _single(text: str) -> Node:
     if re.match(r"\s*-\d", text):
         raise InputError(f"the count in {shown(text)} must be at least 1")
     words = plain_words(text)
-    if named := _name(words):
+    if named := _name(words.removeprefix("any ")):
         return named
     counted = re.fullmatch(rf"(?:at least |any )?(\d+ ?|(?:{'|'.join(_COUNTS)}) )(.+)", words)
     if counted is None:

@@ -55,7 +55,10 @@ def read_picture(picture: object) -> Picture:
         picture = "/".join(listed) if all(isinstance(row, str) for row in listed) else listed
     if not isinstance(picture, str):
         raise InputError(f'a picture is text such as "X.X/.X./X.X", not {shown(picture)}')
-    rows = ["".join(row.split()) for row in re.split(r"[/\r\n]", tidy(picture))]
+    drawing = tidy(picture).strip()
+    if re.search(r"[/\n] +\r?[/\n]", drawing) and not any(mark in drawing for mark in _EMPTY):
+        raise InputError(f'the picture {shown(picture)} has a row of spaces: draw a gap as "."')
+    rows = ["".join(row.split()) for row in re.split(r"[/\r\n]", drawing)]
     rows = [row for row in rows if row]
     if stray := [c for row in rows for c in row if c not in _MARKED + _EMPTY]:
         raise InputError(

@@ -69,6 +69,8 @@ class Position:
             raise InputError(
                 f"{hits} marked cells need {hits} to {hits + spare} calls, not {shown(out)}"
             )
+        if out < self.out:
+            raise InputError(f"calls counts every ball that is out, and {self.out} already are")
         return replace(later, marked=cells, out=0 if rules.replace else out)
 
     def describe(self) -> str:

@@ -112,9 +112,11 @@ class Rules:
         return balls
 
     def _read_ball(self, call: str) -> int:
-        match = re.fullmatch(r"([A-Z]?)(\d+)(?:\.0*)?", call.upper())
+        match = re.fullmatch(r"([A-Z]?)(\d+)(?:\.0+)?", call.upper())
         if match is None:
-            raise InputError(f"the call {shown(call)} is not a ball: write it like B7 or 57")
+            raise InputError(
+                f"the call {shown(call)} is not a ball: write it like B7 or 57, unnumbered"
+            )
         ball = read_count(match[2], f"the called ball {shown(call)}", 1, self.balls)
         if match[1]:
             # An unlettered card can still be played with the usual lettered balls.
@@ -175,7 +177,8 @@ def _read_grid(rows: int, columns: int, free: object) -> Grid:
         return grid
     if isinstance(free, str) and not looks_like_picture(free):
         if plain_words(free) not in ("centre", "center"):
-            raise unknown("free cell", free, ["centre"])
+            error = unknown("free cell", free, ["centre"])
+            raise InputError(f"{error} (other free cells take a picture, such as X../.../...)")
         if not _centre(grid):
             raise InputError(f"a {rows}×{columns} card has no centre: list its free cells instead")
         return Grid(rows, columns, _centre(grid))

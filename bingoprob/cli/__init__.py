@@ -11,6 +11,15 @@ from bingoprob.errors import BingoprobError
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
+_MENDS = {
+    "pass digits=": "use --digits ",
+    "pity=Pity(cost=...) to the model": "--pity COST",
+    "calls goes with marked; for a card with no mark yet, add marked=[]": "--out needs --marked",
+    "marked needs calls": "--marked needs --out",
+    "weights=[...]": "--weights",
+    "owned=[0, 2]": "--owned-indices 0 2",
+    "use lettered=False": "use --no-lettered",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,9 +32,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BingoprobError as error:
         print(f"bingoprob: {_for_the_shell(str(error))}", file=sys.stderr)
         return _BAD_INPUT
-    except BrokenPipeError:
-        # Python flushes stdout again on exit, and would complain of the same pipe.
+    except OSError as error:
+        # Python flushes stdout again on exit, and would complain of the same failure.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"bingoprob: cannot write the answer: {error.strerror}", file=sys.stderr)
+            return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
     return 0
@@ -33,4 +45,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _for_the_shell(message: str) -> str:
     message = re.sub(r"`with bingoprob.options\(effort=(\d+)\):`", r"--effort \1", message)
-    return " ".join(message.replace("pass digits=", "use --digits ").split())
+    for in_python, as_flags in _MENDS.items():
+        message = message.replace(in_python, as_flags)
+    return " ".join(message.split())

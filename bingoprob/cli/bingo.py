@@ -9,7 +9,7 @@ from typing import Any
 
 from bingoprob.arithmetic.progress import track
 from bingoprob.arithmetic.reading import plain_words
-from bingoprob.arithmetic.work import job
+from bingoprob.arithmetic.work import job, refuse, settings
 from bingoprob.bingo.cards import Card
 from bingoprob.bingo.game import Game
 from bingoprob.bingo.presets import PRESETS
@@ -20,6 +20,8 @@ from bingoprob.report.fits import fit_power_law
 from bingoprob.report.plots import plot_trend
 from bingoprob.tables.cells import Cell
 from bingoprob.tables.table import assemble
+
+_MOST_HALLS = 1000
 
 
 def _game(args: Namespace) -> Game:
@@ -51,7 +53,11 @@ def _wins(args: Namespace, count: int | None = None) -> list[str]:
 
 
 def _sizes(args: Namespace) -> list[int]:
-    return values.integers(args.cards, "--cards") if args.cards else [1]
+    sizes = values.integers(args.cards, "--cards") if args.cards else [1]
+    limit = _MOST_HALLS * max(settings.get().effort, 1)
+    if len(sizes) > limit:
+        refuse(f"a list of {len(sizes)} halls", "work", len(sizes) / limit)
+    return sizes
 
 
 def _by_win_and_cards(ask: Callable[[str, int], Distribution], args: Namespace) -> str:

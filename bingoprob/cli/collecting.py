@@ -30,10 +30,10 @@ def banner(args: Namespace) -> str:
     model = Banner(
         rates[0] if len(rates) == 1 else rates,
         soft=args.soft,
-        step=args.step,
         hard=args.hard,
         featured=args.featured,
         guarantee=args.guarantee,
+        **({} if args.step is None else {"step": args.step}),
     ).given(args.since, args.guaranteed)
     result = model.pulls(args.items or 1) if args.pulls is None else model.items(args.pulls)
     return output.distributions({"": result}, args)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
+from bingoprob.arithmetic.integers import to_text
 from bingoprob.arithmetic.reading import read_choice
 from bingoprob.arithmetic.work import job
 from bingoprob.cli import values
@@ -79,7 +80,7 @@ def _formula(column: Distribution, args: Namespace) -> str:
 @job
 def _summary(column: Distribution, cells: Rounding) -> str:
     mean = cells.number(lambda bits: column._law.moment(1, bits)).text
-    return f"mean {mean}, median {column.median()}, mode {column.mode()}"
+    return f"mean {mean}, median {to_text(column.median())}, mode {to_text(column.mode())}"
 
 
 def distributions(columns: Mapping[str, Distribution], args: Namespace) -> str:

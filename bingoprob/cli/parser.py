@@ -84,7 +84,7 @@ def _banner(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("rate", nargs="+", help="a rate such as 0.6%%, or one for each pull; 0.6%%x73 repeats one")
     add("--soft", metavar="PULL", help="the first pull with a raised rate")
-    add("--step", default=0, metavar="P", help="what each pull from then adds")
+    add("--step", metavar="P", help="what each pull from then adds")
     add("--hard", metavar="PULL", help="the pull that is certain")
     add("--featured", default=1, metavar="P", help="the chance that a top item is featured")
     add("--guarantee", action="store_true", help="a miss makes the next one featured")

@@ -13,7 +13,10 @@ from bingoprob.errors import InputError, shown
 
 def _entries(arguments: list[str], name: str) -> list[str]:
     """Commas split a list, unless spaces or semicolons do or the commas could be a number's own."""
-    words = [w.strip(",") for a in arguments for w in re.split(r"[\s;]+", re.sub(r" +%", "%", a))]
+    joined = (re.sub(r" *(/| in ) *", "/", re.sub(r" +%", "%", text)) for text in arguments)
+    words = [word.strip(",") for text in joined for word in re.split(r"[\s;]+", text)]
+    if len(arguments) == 1 and re.fullmatch(r"[1-9]\d{0,2}(?:\s\d{3})+", arguments[0]):
+        raise InputError(f"{name} {arguments[0]!r} is ambiguous: drop the spaces, or the quotes")
     words = [word for word in words if word]
     if len(words) != 1 or re.fullmatch(r"0,\d+%?(?:x\d+)?|\d+,\d+%|\d+(?:,\d{3})*,0\d\d", words[0]):
         return words

@@ -36,6 +36,13 @@ from bingoprob.distributions.law import Law
 from bingoprob.errors import InputError, shown
 
 
+class _Omitted(int):
+    """A default of 0 that differs from a 0 which the caller gave."""
+
+
+_OMITTED = _Omitted()
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Banner:
     """Each pull gives a top item at a rate that depends on the pulls since the last one.
@@ -62,7 +69,7 @@ class Banner:
         rate: NumberLike | Iterable[NumberLike],
         *,
         soft: CountLike | None = None,
-        step: NumberLike = 0,
+        step: NumberLike = _OMITTED,
         hard: CountLike | None = None,
         featured: NumberLike = 1,
         guarantee: bool = False,
@@ -79,6 +86,8 @@ class Banner:
             raise InputError("give either a list of rates, or soft and step, not both")
         if self.step and self.soft is None:
             raise InputError("step needs soft, the number of the first pull with a raised rate")
+        if self.soft and isinstance(step, _Omitted):
+            raise InputError("soft needs step, the chance that each pull from then adds")
         if self.soft and self.hard and self.soft > self.hard:
             raise InputError(
                 f"soft ({shown(self.soft)}) must not come after hard ({shown(self.hard)})"

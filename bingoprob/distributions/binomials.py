@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import sympy
 from sympy import ZZ
 
-from bingoprob.arithmetic.algebra import WRITTEN_OUT, Expression, expression, index_symbol
+from bingoprob.arithmetic.algebra import WRITTEN_OUT, Expression, expression, index_symbol, raised
 from bingoprob.arithmetic.bounds import Bits, Number, enclosed, ratio, total
 from bingoprob.arithmetic.caching import Caching, Memo, lazy
 from bingoprob.arithmetic.exact import ZERO, Exact, reduced
@@ -155,7 +155,7 @@ class Successes(Law):
     def pgf(self, z: Expression) -> Expression:
         if len(self.trials.terms) > WRITTEN_OUT:
             return super().pgf(z)
-        return sympy.Add(*(w * (a * z + b) ** self.count for w, a, b in self._fractions()))
+        return sympy.Add(*(w * raised(a * z + b, self.count) for w, a, b in self._fractions()))
 
     def cdf_formula(self, n: Expression) -> Expression:
         if len(self.trials.terms) > 1:

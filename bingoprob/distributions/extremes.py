@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bingoprob.arithmetic.algebra import Expression
+from bingoprob.arithmetic.algebra import Expression, raised
 from bingoprob.arithmetic.bounds import Bits, Number, exactly, magnitude, power
 from bingoprob.arithmetic.exact import ZERO, Exact
 from bingoprob.arithmetic.power_sums import PowerSum
@@ -89,4 +89,4 @@ class Extreme(Law):
 
     def cdf_formula(self, n: Expression) -> Expression:
         single = self.single.cdf_formula(n)
-        return single**self.copies if self.greatest else 1 - (1 - single) ** self.copies
+        return raised(single, self.copies) if self.greatest else 1 - raised(1 - single, self.copies)

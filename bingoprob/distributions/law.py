@@ -21,7 +21,8 @@ from bingoprob.arithmetic.bounds import (
 from bingoprob.arithmetic.caching import Caching, Memo, lazy
 from bingoprob.arithmetic.exact import ONE, ZERO, Exact
 from bingoprob.arithmetic.proof import sign, significant
-from bingoprob.arithmetic.work import SECOND, afford, attempt, power_cost, spend
+from bingoprob.arithmetic.reading import LARGEST_COUNT
+from bingoprob.arithmetic.work import SECOND, afford, attempt, power_cost, refuse, spend
 from bingoprob.distributions.recurrences import Recurrence, Solution
 from bingoprob.distributions.tails import Tail
 from bingoprob.errors import InputError
@@ -87,6 +88,8 @@ class Law(Caching, ABC):
             return ONE
         if greatest is not None and n >= greatest:
             return ZERO
+        if greatest is None and n - least > LARGEST_COUNT:
+            refuse("a value this far into an infinite tail", "digits", LARGEST_COUNT)
         return self._remembered(("sf", n, bits), lambda: self._sf(n, bits))
 
     def cdf(self, n: int, bits: Bits) -> Number:

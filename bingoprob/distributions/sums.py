@@ -6,7 +6,7 @@ from functools import reduce
 
 import sympy
 
-from bingoprob.arithmetic.algebra import Expression
+from bingoprob.arithmetic.algebra import Expression, raised
 from bingoprob.arithmetic.bounds import Bits, Number, exactly, total
 from bingoprob.arithmetic.caching import Memo, lazy
 from bingoprob.arithmetic.exact import Exact
@@ -97,7 +97,7 @@ class Sum(Law):
         return result
 
     def pgf(self, z: Expression) -> Expression:
-        return sympy.Mul(*(law.pgf(z) ** copies for law, copies in self.parts))
+        return sympy.Mul(*(raised(law.pgf(z), copies) for law, copies in self.parts))
 
 
 def add(parts: Parts) -> Law:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,7 @@ from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.law import Law
 from bingoprob.errors import BingoprobError, InputError, shown
 from bingoprob.report.fits import PowerLaw, read_points
-from bingoprob.tables.columns import MEASURES, default_rows, read_columns, read_measures
+from bingoprob.tables.columns import MEASURES, default_rows, label_text, read_columns, read_measures
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -68,6 +69,11 @@ def _legend(ax: Axes, entries: list[tuple[Any, str]]) -> None:
             text.set_parse_math(False)
 
 
+def _require_drawable(coordinates: Iterable[int | Fraction]) -> None:
+    if any(not -(10**300) < coordinate < 10**300 for coordinate in coordinates):
+        raise InputError("a plot cannot place a value beyond 1e300: use a table")
+
+
 def _heights(law: Law, measure: str, values: list[int]) -> list[float]:
     def height(n: int) -> float:
         return float(fixed(lambda bits: getattr(law, measure)(n, bits), places))
@@ -97,6 +103,7 @@ def plot(
     [measure], laws = measures, [column._law for column in labelled.values()]
     ax = _axes(ax)
     values = default_rows(laws)
+    _require_drawable(values)
     curves = [_heights(law, measure, values) for law in laws]
     part = _visible(measure, curves)
     values, entries = values[part], []
@@ -146,12 +153,13 @@ def plot_trend(
         raise InputError(f"series must map labels to mappings of x to y, not {shown(series)}")
     nested = any(isinstance(points, Mapping) for points in series.values())
     data = {
-        str(k): read_points(v, "each series")
+        label_text(k): read_points(v, "each series")
         for k, v in (series if nested else {"": series}).items()
     }
     fits = {} if fit is None else fit if isinstance(fit, Mapping) else {"": fit}
     if not all(isinstance(curve, PowerLaw) for curve in fits.values()):
         raise InputError(f"fit must come from fit_power_law, not {shown(fit)}")
+    _require_drawable(n for points in data.values() for pair in points.items() for n in pair)
     ax, entries = _axes(ax), []
     for i, (label, points) in enumerate(data.items()):
         [line] = ax.plot(

@@ -83,6 +83,7 @@ class Rounding:
         factor, unit = (100, "%") if self.style == "percent" else (1, "")
         if known is None:
             cell = self.number(formula if factor == 1 else lambda bits: formula(bits) * factor)
+            cell = _not_bare(cell, ("0", str(factor)))
         else:
             cell = self._bare(int(known) * factor)
         return Cell(cell.text + unit, cell.value)
@@ -106,8 +107,13 @@ class Rounding:
                 magnitude(inverse(30)) > 99 and sign(lambda b: formula(b) * _LONGEST_ODDS - 1) < 0
             )
             rounding = Rounding(None, self.places + 1, self.style) if huge else self
-        cell = self._bare(1) if known else rounding.number(inverse)
+        cell = self._bare(1) if known else _not_bare(rounding.number(inverse), ("1",))
         return Cell(f"1 in {cell.text}", cell.value)
+
+
+def _not_bare(cell: Cell, bare: tuple[str, ...]) -> Cell:
+    """A value rounded to no places keeps its point, or it would read as impossible or certain."""
+    return Cell(f"{cell.text}.", cell.value) if cell.text in bare else cell
 
 
 def _certainty(formula: Formula) -> Exact | None:

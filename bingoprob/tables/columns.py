@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from bingoprob.arithmetic.exact import Exact
+from bingoprob.arithmetic.integers import to_text
 from bingoprob.arithmetic.reading import read_choice, read_list
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.law import Law
@@ -14,6 +15,10 @@ MEASURES = ("pmf", "cdf", "sf")
 
 _MOST_ROWS = 2000  # a longer default range is thinned, to about a tenth of this
 _TAIL = Exact(1, 1000)
+
+
+def label_text(label: object) -> str:
+    return to_text(label) if type(label) is int else str(label)
 
 
 def read_columns(columns: object) -> dict[str, Distribution]:
@@ -29,7 +34,7 @@ def read_columns(columns: object) -> dict[str, Distribution]:
             raise InputError(
                 f"the column {shown(label)} must be a Distribution, not {shown(column)}"
             )
-    labelled = {str(label): column for label, column in columns.items()}
+    labelled = {label_text(label): column for label, column in columns.items()}
     if len(labelled) < len(columns):
         raise InputError("two columns have labels that read the same: rename one")
     return labelled

@@ -18,7 +18,7 @@ T = TypeVar("T")
 FORMAT = "bingoprob-table"
 FORMAT_VERSION = 1
 
-_NUMERAL = r"-?[0-9]+(?:/[0-9]+|(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?)"
+_NUMERAL = r"-?[0-9]+(?:/[0-9]+|(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?)"
 
 
 def _kind(column: list[Value]) -> str:
