@@ -99,7 +99,8 @@ def raised(base: Expression, exponent: int) -> Expression:
     factor = base.as_coeff_Mul()[0]
     if factor.is_Rational:
         spend(
-            power_cost((max(abs(factor.p), factor.q) - 1).bit_length() * exponent), "this formula"
+            power_cost((max(abs(factor.p), factor.q) - 1).bit_length() * abs(exponent)),
+            "this formula",
         )
     return base**exponent
 
@@ -107,10 +108,4 @@ def raised(base: Expression, exponent: int) -> Expression:
 def power_series(terms: Mapping[int, Exact], z: Expression) -> Expression:
     """Σ coefficient × z^degree."""
     spend(150 * len(terms), "this formula")
-    return sympy.Add(
-        *(
-            expression(c) * (raised(z, degree) if degree > 0 else z**degree)
-            for degree, c in terms.items()
-            if c
-        )
-    )
+    return sympy.Add(*(expression(c) * raised(z, degree) for degree, c in terms.items() if c))

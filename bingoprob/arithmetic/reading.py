@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 
 from bingoprob.arithmetic.exact import Exact, reduced, shortest_text
 from bingoprob.arithmetic.numerals import THOUSANDS_POINT, parse_numeral, tidy
-from bingoprob.arithmetic.work import refuse, settings
+from bingoprob.arithmetic.work import limit_size, refuse, size_limit
 from bingoprob.errors import InputError, shown, unknown
 
 NumberLike = int | float | str | Fraction | Decimal | SupportsIndex
@@ -84,9 +84,7 @@ def read_count(value: object, name: str, least: int = 0, most: int | None = None
 
 def read_digits(value: object, name: str = "digits", least: int = 1) -> int:
     digits = read_count(value, name, least)
-    limit = int(_MOST_DIGITS * max(settings.get().effort, 1))
-    if digits > limit:
-        refuse(f"{name}={shown(digits)}", "digits", digits // limit)
+    limit_size(digits, _MOST_DIGITS, f"{name}={shown(digits)}", "digits")
     return digits
 
 
@@ -117,10 +115,8 @@ def is_list(value: object) -> bool:
 def read_list(value: Any, name: str) -> list[Any]:
     if not is_list(value):
         raise InputError(f"{name} must be a list, not {shown(value)}")
-    limit = int(_LONGEST_LIST * max(settings.get().effort, 1))
     # A data frame would iterate over its column labels.
     rows = value.to_numpy() if hasattr(value, "to_numpy") else value
-    entries = list(islice(rows, limit + 1))
-    if len(entries) > limit:
-        refuse(f"the list of {name}", "entries", 1)
+    entries = list(islice(rows, size_limit(_LONGEST_LIST) + 1))
+    limit_size(len(entries), _LONGEST_LIST, f"the list of {name}", "entries")
     return entries

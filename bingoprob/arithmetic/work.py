@@ -88,6 +88,16 @@ def reserve(size: float, what: str) -> None:
         refuse(what, "memory", capped(size) / limit)
 
 
+def size_limit(base: int) -> int:
+    """A stated limit on a size. More effort raises it, and less does not lower it."""
+    return int(base * max(settings.get().effort, 1))
+
+
+def limit_size(size: int, base: int, what: str, unit: str) -> None:
+    if size > (limit := size_limit(base)):
+        refuse(what, unit, capped(size) / limit)
+
+
 def attempt(compute: Callable[[], T], units: float) -> T | None:
     """The result of `compute`, or None if it needs more work than `units`."""
     left = _left.get() or [math.inf]

@@ -46,7 +46,7 @@ class Board:
         # Cells outside the pattern are as good as off the card.
         cells = goal.cells
         size, odds = cells.bit_count(), EqualOdds(self.balls, cells.bit_count())
-        if goal.single_shape():
+        if goal.is_one_shape():
             return wait_for(odds, size) if self.replace else _last_of(size, self.balls)
         markings = losing(goal, (cells,))
         if self.replace:

@@ -76,12 +76,9 @@ class Goal:
         """The ways to win that use none of these cells."""
         return self._changed(lambda shapes: (s for s in shapes if not s & cells))
 
-    def single_shape(self) -> int | None:
-        """The cells that must all be marked, if the goal comes to no more than that."""
-        cells = self.cells
-        if all(k == len(shapes) for clause in self.clauses for k, shapes in clause):
-            return cells if len(self.clauses) == 1 else None
-        return None
+    def is_one_shape(self) -> bool:
+        """Whether the goal comes to no more than marking all of its cells."""
+        return len(self.clauses) == 1 and all(k == len(shapes) for k, shapes in self.clauses[0])
 
     @lru_cache(maxsize=8)  # noqa: B019 (goals are small values, and the cache is bounded)
     def winning_sets(self) -> tuple[int, ...]:

@@ -44,7 +44,7 @@ class PityBoard:
     def _blackout(self) -> bool:
         cells = self.board.cells
         return self.goal.cells == cells and (
-            self.goal.single_shape() == cells or self.goal.winning_sets() == (cells,)
+            self.goal.is_one_shape() or self.goal.winning_sets() == (cells,)
         )
 
     def _lacking(self) -> tuple[Tally, ...]:
@@ -105,9 +105,9 @@ class PityBoard:
 
     def survival(self) -> Survival:
         """For unlettered cards under one caller: they are independent given the distinct balls."""
-        board, beyond = self.board, self._beyond()
         if self.purse.eager:
             raise InputError('many cards with spend="asap" are not supported: use spend="last"')
+        board, beyond = self.board, self._beyond()
         longest, cage = self._longest(beyond), EqualOdds(board.balls, board.balls)
         afford(longest * min(longest, board.balls) * board.size / 2, _WHAT)
         chances = [

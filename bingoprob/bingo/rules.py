@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from bingoprob.arithmetic.numerals import tidy
 from bingoprob.arithmetic.reading import is_list, plain_words, read_count, read_flag, read_list
-from bingoprob.arithmetic.work import refuse, settings
+from bingoprob.arithmetic.work import limit_size
 from bingoprob.bingo.card_text import LETTERS
 from bingoprob.bingo.cards import Card
 from bingoprob.bingo.goals import Goal
@@ -169,9 +169,7 @@ def _centre(grid: Grid) -> int:
 
 
 def _read_grid(rows: int, columns: int, free: object) -> Grid:
-    limit = int(_MOST_CELLS * max(settings.get().effort, 1))
-    if rows * columns > limit:
-        refuse(f"a {shown(rows)}×{shown(columns)} card", "cells", rows * columns // limit)
+    limit_size(rows * columns, _MOST_CELLS, f"a {shown(rows)}×{shown(columns)} card", "cells")
     grid = Grid(rows, columns)
     if free is None:
         return grid

@@ -7,7 +7,7 @@ first group varies fastest.
 from collections.abc import Sequence
 
 from bingoprob.arithmetic.integers import unpack
-from bingoprob.arithmetic.work import refuse, reserve, settings, spend, sum_cost
+from bingoprob.arithmetic.work import limit_size, reserve, spend, sum_cost
 from bingoprob.bingo.grid import members
 
 Groups = tuple[int, ...]
@@ -19,9 +19,8 @@ WHAT = "counting the markings of this pattern"
 
 class Packing:
     def __init__(self, groups: Groups) -> None:
-        cells, limit = sum(map(int.bit_count, groups)), MOST_CELLS * settings.get().effort
-        if cells > max(limit, MOST_CELLS):
-            refuse(f"counting the markings of {cells} cells", "cells", cells / limit)
+        cells = sum(map(int.bit_count, groups))
+        limit_size(cells, MOST_CELLS, f"counting the markings of {cells} cells", "cells")
         self.width = cells // 8 + 1
         self.length = 1
         self.shift: dict[int, int] = {}  # marking a cell shifts the polynomial by this many bits

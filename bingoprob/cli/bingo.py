@@ -9,7 +9,7 @@ from typing import Any
 
 from bingoprob.arithmetic.progress import track
 from bingoprob.arithmetic.reading import plain_words
-from bingoprob.arithmetic.work import job, refuse, settings
+from bingoprob.arithmetic.work import job, limit_size
 from bingoprob.bingo.cards import Card
 from bingoprob.bingo.game import Game
 from bingoprob.bingo.presets import PRESETS
@@ -54,9 +54,7 @@ def _wins(args: Namespace, count: int | None = None) -> list[str]:
 
 def _sizes(args: Namespace) -> list[int]:
     sizes = values.integers(args.cards, "--cards") if args.cards else [1]
-    limit = _MOST_HALLS * max(settings.get().effort, 1)
-    if len(sizes) > limit:
-        refuse(f"a list of {len(sizes)} halls", "work", len(sizes) / limit)
+    limit_size(len(sizes), _MOST_HALLS, f"a list of {len(sizes)} halls", "work")
     return sizes
 
 

@@ -7,7 +7,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
 import sympy
 
@@ -29,6 +28,7 @@ from bingoprob.arithmetic.reading import (
 from bingoprob.arithmetic.work import job, reserve, spend
 from bingoprob.collecting.featured import WHAT, featured_wait
 from bingoprob.collecting.renewals import Cycle, Items, Pulls
+from bingoprob.collecting.runs import in_runs
 from bingoprob.distributions.binomials import Successes, Trials
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.finite import Finite
@@ -155,8 +155,7 @@ class Banner:
         return f"<Banner: {self._rules()}>"
 
     def _rules(self) -> str:
-        runs = ((rate, len(list(same))) for rate, same in groupby(self._table()))
-        table = ", ".join(str(rate) if n == 1 else f"{rate} ({n} pulls)" for rate, n in runs)
+        table = in_runs(self._table(), "pulls")
         parts = [
             f"rates by pull {table}" if isinstance(self.rate, tuple) else f"rate {table}",
             self.step and f"rising by {self.step} on each pull from number {shown(self.soft)}",

@@ -13,7 +13,8 @@ from bingoprob.arithmetic.work import afford, product_cost, reserve, spend, sum_
 from bingoprob.collecting.equal_odds import EqualOdds
 from bingoprob.collecting.pity import Purse
 from bingoprob.collecting.unequal_odds import UnequalOdds
-from bingoprob.distributions.finite import ClosedForm, Finite
+from bingoprob.distributions.finite import Finite
+from bingoprob.distributions.law import ClosedForm
 from bingoprob.distributions.stepwise import Stepwise
 
 _WHAT = "following every state of this pity model"

@@ -7,7 +7,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
 from bingoprob.arithmetic.exact import Exact
 from bingoprob.arithmetic.reading import (
@@ -24,6 +23,7 @@ from bingoprob.collecting.equal_odds import EqualOdds
 from bingoprob.collecting.occupancy import Held
 from bingoprob.collecting.pity import Pity, Purse, read_pity, read_points
 from bingoprob.collecting.pity_waits import held_with_pity, wait_with_pity
+from bingoprob.collecting.runs import in_runs
 from bingoprob.collecting.unequal_odds import UnequalOdds
 from bingoprob.collecting.waits import wait_for
 from bingoprob.distributions.distribution import Distribution
@@ -100,10 +100,7 @@ class Collection:
     def _rules(self) -> str:
         odds = "equally likely"
         if self.weights is not None and self._weighted:
-            runs = ((w, len(list(same))) for w, same in groupby(self.weights))
-            odds = "with weights " + ", ".join(
-                str(w) if n == 1 else f"{w} ({n} kinds)" for w, n in runs
-            )
+            odds = f"with weights {in_runs(self.weights, 'kinds')}"
         held = f"{shown(self._owned)} already held"
         if self._owned_indices:
             held += f" (indices {', '.join(map(str, sorted(self._owned_indices)))})"

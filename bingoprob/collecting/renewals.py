@@ -10,8 +10,7 @@ from bingoprob.arithmetic.caching import Memo, lazy
 from bingoprob.arithmetic.exact import ONE, Exact
 from bingoprob.arithmetic.work import SECOND, afford, product_cost, spend
 from bingoprob.collecting.series import Ratio
-from bingoprob.distributions.finite import ClosedForm
-from bingoprob.distributions.law import Law, Support
+from bingoprob.distributions.law import ClosedForm, Law, Support
 from bingoprob.distributions.moments import from_binomial_moments
 from bingoprob.distributions.prefixes import Prefix
 from bingoprob.distributions.recurrences import Recurrence
@@ -109,9 +108,6 @@ class Cycle(Law):
 
     def pgf(self, z: Expression) -> Expression:
         return self.function.expression(z) if self.endless else super().pgf(z)
-
-    def cdf_formula(self, n: Expression) -> Expression:
-        return super().cdf_formula(n) if self.formula is None else self.formula(n)
 
 
 @dataclass(frozen=True)

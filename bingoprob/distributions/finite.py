@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, compress, count, pairwise
 from operator import ne
 
-from bingoprob.arithmetic.algebra import Expression
 from bingoprob.arithmetic.bounds import Bits, Number, ratio
 from bingoprob.arithmetic.caching import lazy
 from bingoprob.arithmetic.exact import Exact, reduced
 from bingoprob.arithmetic.work import product_cost, spend
-from bingoprob.distributions.law import Law, Support
-
-ClosedForm = Callable[[Expression], Expression]
+from bingoprob.distributions.law import ClosedForm, Law, Support
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +99,3 @@ class Finite(Law):
         each = product_cost(size, size) + 2 * product_cost(size, self.whole.bit_length())
         spend(len(self.outcomes) * each, "a moment of this order")
         return ratio(sum(n**order * weight for n, weight in self.items()), self.whole, bits)
-
-    def cdf_formula(self, n: Expression) -> Expression:
-        return super().cdf_formula(n) if self.formula is None else self.formula(n)

@@ -28,6 +28,7 @@ from bingoprob.distributions.tails import Tail
 from bingoprob.errors import InputError
 
 Support = tuple[int, int | None]  # None stands for no greatest value
+ClosedForm = Callable[[Expression], Expression]
 
 _MEMO_BYTES = 30_000_000
 _VALUE_COST = 12  # the work of any one value, apart from its arithmetic
@@ -36,6 +37,7 @@ _VALUE_COST = 12  # the work of any one value, apart from its arithmetic
 class Law(Caching, ABC):
     """A distribution over the integers. A kind gives its support and `_sf`, and may do better."""
 
+    formula: ClosedForm | None = None  # a short cdf, where the model behind the law knows one
     tabulated = False  # whether each exact chance is only a look-up and one fraction
     _tail_work: ClassVar[float] = SECOND  # what a closed form is worth, where bounds can do without
 
@@ -202,6 +204,8 @@ class Law(Caching, ABC):
         return self.tail.pgf(z) if self.tail else self._solution.pgf(z)
 
     def cdf_formula(self, n: Expression) -> Expression:
+        if self.formula is not None:
+            return self.formula(n)
         if self.support[1] is not None:
             values = self.values()
             spend(2000 * len(values), "this formula")

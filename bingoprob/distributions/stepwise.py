@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from operator import mul
 
-from bingoprob.arithmetic.algebra import Expression
 from bingoprob.arithmetic.bounds import Bits, Number, ratio
 from bingoprob.arithmetic.caching import lazy
 from bingoprob.arithmetic.work import product_cost, spend
-from bingoprob.distributions.finite import ClosedForm
-from bingoprob.distributions.law import Law, Support
+from bingoprob.distributions.law import ClosedForm, Law, Support
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,3 @@ class Stepwise(Law):
         for n, whole in enumerate(self.wholes):
             total = total * whole + n**order * self._weight(n)
         return ratio(total, self._units[-1], bits, self._base)
-
-    def cdf_formula(self, n: Expression) -> Expression:
-        return super().cdf_formula(n) if self.formula is None else self.formula(n)
