@@ -4,7 +4,7 @@ from functools import partial
 
 from bingoprob.bingo.called import first_ball
 from bingoprob.bingo.cards.card import Card
-from bingoprob.bingo.cards.cells import Ball, Row
+from bingoprob.bingo.cards.cells import BY_COLUMN, Ball, Face, Row
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import Grid, members, union
 from bingoprob.bingo.patterns.tree import Node
@@ -22,7 +22,7 @@ def place(rules: Rules, cards: list[Card], called: frozenset[Ball], win: Node) -
         if _is_line(grid, card):
             placed.append(_on_a_line(grid, card))
         else:
-            placed.append(_in_rows(grid, card, number))
+            placed.append(_in_rows(rules, card, number))
     held = {ball for balls in placed for ball in balls.values()}
     if any(isinstance(ball, str) for ball in held | called):
         _check_words(rules, held, called)
@@ -40,6 +40,8 @@ def place(rules: Rules, cards: list[Card], called: frozenset[Ball], win: Node) -
         if cell is not None:
             row = (cell.bit_length() - 1) // grid.columns
             cause = _why_misfit(rules, cell, first)
+            if _fits_transposed(rules, card):
+                cause += f"; {BY_COLUMN}"
             raise InputError(f"{_name(card, n + 1, row)} has {placed[n][cell]}, but {cause}")
     return placed
 
@@ -107,7 +109,8 @@ def _moved(move: dict[int, int], shape: int) -> int:
     return union(move.get(cell, cell) for cell in members(shape))
 
 
-def _in_rows(grid: Grid, card: Card, number: int) -> Placed:
+def _in_rows(rules: Rules, card: Card, number: int) -> Placed:
+    grid = rules.grid
     height = len(card.rows)
     if height == 1 < grid.rows:
         raise InputError(
@@ -116,32 +119,60 @@ def _in_rows(grid: Grid, card: Card, number: int) -> Placed:
         )
     if height != grid.rows:
         cause = f"{_name(card, number)} has {height} rows, but this game's cards have {grid.rows}"
-        if height % grid.rows == 0:
+        if _fits_transposed(rules, card):
+            cause += f"; {BY_COLUMN}"
+        elif height % grid.rows == 0:
             cause += f": read several cards with Card.several(text, rows={grid.rows})"
         raise InputError(cause)
     placed: Placed = {}
     for r, (row, cells) in enumerate(zip(card.rows, grid.all_rows())):
-        balls = list(row)
-        shows_blanks = len(row) == grid.columns
-        zero = card._zero
-        if shows_blanks and zero and zero[0] == r and not grid.mask([zero]) & grid.free:
-            balls[zero[1]] = 0
-        filled = [ball for ball in balls if ball is not None]
-        fits = len(filled) == (cells & ~grid.free).bit_count()
-        if fits and shows_blanks:
-            blanks = grid.mask((r, c) for c, ball in enumerate(balls) if ball is None)
-            fits = blanks == cells & grid.free
-        if not fits:
+        balls = _on_a_row(grid, Face(card.rows, card._zero), r, cells)
+        if balls is None:
             wanted = " ".join("*" if cell & grid.free else "n" for cell in members(cells))
             cause = (
-                f"row {r + 1} of {_name(card, number, r)} has {len(filled)} numbers and does not "
-                f"fit this game, where that row is: {wanted}"
+                f"row {r + 1} of {_name(card, number, r)} has {_count_balls(row)} numbers and does "
+                f"not fit this game, where that row is: {wanted}"
             )
-            if len(filled) == grid.numbered.bit_count():
+            if _fits_transposed(rules, card):
+                cause += f"; {BY_COLUMN}"
+            elif _count_balls(row) == grid.numbered.bit_count():
                 cause += f"; for a card on each line, give Card.several columns={grid.columns}"
             raise InputError(cause)
-        placed.update(zip(members(cells & ~grid.free), filled))
+        placed.update(balls)
     return placed
+
+
+def _on_a_row(grid: Grid, face: Face, r: int, cells: int) -> Placed | None:
+    """The balls of row `r` on its cells, or None if they or its blanks do not fit."""
+    balls = list(face.rows[r])
+    shows_blanks = len(balls) == grid.columns
+    zero = face.zero
+    if shows_blanks and zero and zero[0] == r and not grid.mask([zero]) & grid.free:
+        balls[zero[1]] = 0
+    filled = [ball for ball in balls if ball is not None]
+    if len(filled) != (cells & ~grid.free).bit_count():
+        return None
+    if shows_blanks:
+        blanks = grid.mask((r, c) for c, ball in enumerate(balls) if ball is None)
+        if blanks != cells & grid.free:
+            return None
+    return dict(zip(members(cells & ~grid.free), filled))
+
+
+def _fits_transposed(rules: Rules, card: Card) -> bool:
+    """Whether the card's columns, taken as its rows, would make a card of this game."""
+    grid = rules.grid
+    zero = card._zero and (card._zero[1], card._zero[0])
+    face = Face(tuple(zip(*card.rows)), zero)
+    if len(face.rows) != grid.rows:
+        return False
+    placed: Placed = {}
+    for r, cells in enumerate(grid.all_rows()):
+        balls = _on_a_row(grid, face, r, cells)
+        if balls is None:
+            return False
+        placed.update(balls)
+    return _misfit(rules, placed, first=0 if 0 in placed.values() else 1) is None
 
 
 def _share(rules: Rules, group: int, first: int) -> range:

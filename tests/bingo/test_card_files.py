@@ -367,3 +367,151 @@ def test_words_in_another_encoding(tmp_path, capsys):
     for wrong, cause in (("utf-8", "is not in"), ("nonesuch", "unknown"), ("hex", "unknown")):
         assert main([*command, "--encoding", wrong]) == 2
         assert f"{cause} --encoding" in capsys.readouterr().err
+
+
+def columns(card, form="{letter}: {}", mark=", "):
+    return "".join(
+        form.format(line(balls, mark), letter=letter) + "\n"
+        for letter, balls in lettered(card).items()
+    )
+
+
+COLUMNS = [
+    "{letter}: {}",
+    "{letter}:{},",
+    "{letter} {}",
+    "{letter} - {}.",
+    "{letter} = [{}]",
+    "{letter}) {}",
+    "{letter};{};sold",
+    "- **{letter}**: {}",
+    "Column {letter}: {}",
+    "Ann,{letter},{}",
+]
+
+
+@pytest.mark.parametrize("form", COLUMNS)
+@pytest.mark.parametrize("mark", [", ", " ", ";", "\t"])
+def test_a_column_on_each_line(form, mark):
+    first, second = (columns(card, form, mark) for card in PAIR)
+    assert Card(first) == Card(first.lower()) == Card(A)
+    text = f"Hall B, 12 March 2026\n{first}\nCard 2\n{second}"
+    assert Card.several(text, 5) == Card.several(text, 5, columns=5) == [Card(A), Card(B)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        columns(A).replace("32, 33", "32, 33,"),  # as a spreadsheet pads a short line
+        columns(A).replace("44, ", "44, , "),
+        columns(A).replace("44, ", "44, Frei, "),
+        columns(A).replace("\n", "\n\n"),
+        columns(A, mark="-"),
+        " / ".join(columns(A).splitlines()),
+        "\n".join(sorted(columns(A).splitlines())),
+        "\n".join(line(f"{letter}{n}" for n in balls) for letter, balls in lettered(A).items()),
+    ],
+)
+def test_other_ways_to_type_columns(text):
+    assert Card(text) == Card(A)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("23, ", "", "line 2: column I has 4 cells"),
+        ("44, ", "44, 4O, ", "line 3: column N holds '4O'"),
+        ("33", "33, ll", "line 3: column N holds 'll'"),
+        ("G:", "B:", "no line of numbers for its column G"),
+        ("G:", "Q:", "line 4: .* unlike the lines that hold a column each"),
+    ],
+)
+def test_a_fault_in_a_column(old, new, cause):
+    with pytest.raises(bp.InputError, match=cause):
+        Card(columns(A).replace(old, new))
+
+
+def test_cards_named_by_letters_are_no_columns():
+    text = "".join(f"Card {letter}: {line(LINES[0])}\n" for letter in "ABCDEFGHIJKLMNOP")
+    assert [card.rows[0] for card in Card.several(text, 3)] == [LINES[0]] * 16
+
+
+def test_columns_in_the_command(tmp_path, capsys):
+    (path := tmp_path / "card.txt").write_text(columns(A))
+    command = "calls --win row --called 6 19 48 --at 1 --exact --card"
+    assert main([*command.split(), str(path)]) == 0
+    assert "1/72" in capsys.readouterr().out
+
+
+def centred(word):
+    return [[[word if n is None else n for n in row] for row in card] for card in PAIR]
+
+
+LAYOUTS = {
+    "spaces": lambda a, b: rows(a + b, mark=" "),
+    "json": lambda a, b: json.dumps([a, b]),
+    "names": lambda a, b: rows(a, "Ann,{}") + rows(b, "Bob,{}"),
+    "lists beside names": lambda a, b: rows(a, "Ann,{}", " ") + rows(b, "Bob,{}", " "),
+    "header": lambda a, b: "card,B,I,N,G,O\n" + rows(a, "1,{}") + rows(b, "2,{}"),
+    "one line": lambda a, b: rows([flat(a), flat(b)]),
+    "one named line": lambda a, b: rows([flat(a), flat(b)], "Card {n}: {}"),
+    "slashes": lambda a, b: "\n".join("Ann," + " / ".join(map(line, card)) for card in (a, b)),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("word", ["Frei", "⭐", "Free!", "免费", "(libre)"])
+def test_any_word_in_the_centre_is_free(layout, word):
+    cards = Card.several(LAYOUTS[layout](*centred(word)), 5)
+    assert [flat(card.rows) for card in cards] == [flat(A), flat(B)]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("slip", ["4O", "l7", "lO", "44?"])
+def test_a_mistyped_number_is_not_free(layout, slip):
+    with pytest.raises(bp.InputError) as caught:
+        Card.several(LAYOUTS[layout](*centred(slip)), 5)
+    assert "words=" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows(A).replace("23", "Frei"),
+        rows(A, mark="-"),
+        rows(A, "<td>{}</td>", "</td><td>"),
+        rows(A + B) + "1,2,3,fig,oat\n" * 5,
+        json.dumps([A, B, [list("abcde")] * 5]),
+    ],
+)
+def test_words_are_not_advised_for_numbers(text):
+    with pytest.raises(bp.InputError) as caught:
+        Card.several(text, 5)
+    assert "words=" not in str(caught.value)
+
+
+def by_column(card):
+    return json.dumps(list(zip(*card)))
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: BINGO75.calls("line", Card(by_column(A))),
+        lambda: BINGO75.calls("line", Card(list(lettered(A).values()))),
+        lambda: BINGO90.calls("row", Card(by_column(TICKET))),
+        lambda: BINGO90.calls("row", Card(by_column(Card(TICKET).rows))),
+        lambda: Game(2, 2, 9, free=".X/..").calls("row", Card("1 2 / * 3")),
+        lambda: Card.several(by_column(TICKET), 3),
+        lambda: Card.several(rows(zip(*TICKET)), 3, columns=5),
+        lambda: Card.several("1 2 / 3 4 / 5 6", 2, columns=3),
+    ],
+)
+def test_an_error_says_that_a_card_would_fit_if_transposed(ask):
+    with pytest.raises(bp.InputError, match="would fit if transposed"):
+        ask()
+
+
+def test_transposing_is_not_advised_where_it_would_not_help():
+    with pytest.raises(bp.InputError, match=r"column 1 takes 1 to 15$"):
+        BINGO75.calls("line", Card(by_column(A).replace("14", "74")))

@@ -21,7 +21,8 @@ class Card(Stored):
 
     Cells are split by spaces, commas, semicolons or tabs. A title and a B I N G O header are
     skipped. A free cell is FREE, FS, *, 0 or left empty; but a lone 0 is a ball in a game where its
-    cell is not free. A 3×9 ticket becomes 3×5. With `words`, the balls are words or phrases.
+    cell is not free. In the centre, any lone word or sign is free. Five lines labelled B, I, N, G
+    and O are columns. A 3×9 ticket becomes 3×5. With `words`, the balls are words or phrases.
 
     >>> Card("1, 11, 21 / 2, FREE, 22 / 3, 13, 23").rows
     ((1, 11, 21), (2, None, 22), (3, 13, 23))

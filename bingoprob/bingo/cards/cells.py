@@ -3,7 +3,7 @@
 import numbers
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import mode
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ Ball = int | str  # a number, or a word
 Row = tuple[Ball | None, ...]  # None is a free or an empty cell
 
 LETTERS = "BINGO"
-AS_WORDS = Mend("if its balls are words, pass {}", "words", True)
+BY_COLUMN = "it would fit if transposed: if it is stored by column, give it row by row"
+FEWEST_ON_A_CARD = 8  # numbers, of a 3×3 card with a free cell; a date and a time have fewer
 
 # A 90-ball ticket has three rows of nine cells, and five numbers in each row.
 TICKET_HEIGHT = 3
@@ -34,6 +35,8 @@ _NUMBER = re.compile(
     rf"(?i)(?P<letter>[{LETTERS}]?)[ -]?(?P<ball>\d{{1,{_MOST_DIGITS}}})(?:\.0+|,0)?"
 )
 _ZERO = re.compile(r"0+")
+_LETTERS_FOR_DIGITS = re.compile(r"[Il][IlOo]?|[Oo][Il]")  # as lO is typed for 10
+_WORDS_TO_A_NUMBER = 3  # at least, on cards of words: an id may stand beside each row of three
 
 
 class Sheet(NamedTuple):
@@ -61,6 +64,34 @@ def is_number(text: str) -> bool:
 
 def is_cell(text: str) -> bool:
     return bool(_BLANK.fullmatch(text) or _ZERO.fullmatch(text)) or is_number(text)
+
+
+def is_word(text: str) -> bool:
+    """Whether a cell is a word or a sign other than a blank, and no mistyped number such as 4O."""
+    has_digit = any(unicodedata.category(character).startswith("N") for character in text)
+    if has_digit or _LETTERS_FOR_DIGITS.fullmatch(text):
+        return False
+    return not is_cell(text) and text != "/"  # which ends a row
+
+
+def with_free_centre(cells: list[str]) -> list[str]:
+    """With a lone word or sign in the very middle made a free cell."""
+    middle = len(cells) // 2
+    if len(cells) % 2 == 0 or middle == 0 or not is_word(cells[middle]):
+        return cells
+    freed = [*cells[:middle], "*", *cells[middle + 1 :]]
+    if all(map(is_cell, freed)) and any(map(is_number, freed)):
+        return freed
+    return cells
+
+
+def words_advice(texts: Iterable[str]) -> list[Mend]:
+    """The advice to read the balls as words, unless the text is full of numbers."""
+    text = " ".join(texts)
+    words = sum(is_word(part) for part in re.split(r"[\s,;|]+", text) if re.search(r"\w", part))
+    if not text.strip() or _WORDS_TO_A_NUMBER * len(re.findall(r"\d+", text)) > words:
+        return []
+    return [Mend("if its balls are words, pass {}", "words", True)]
 
 
 def count_numbers(line: Line) -> int:
@@ -92,13 +123,14 @@ def cell_text(cell: object) -> str:
 
 def face(lines: Sequence[Line], words: bool, whole: bool = False) -> Face:
     """One card's rows, all of one length. With `whole`, its one line holds the whole card."""
+    lines = _with_free_centre(lines)
     has_words = words and not all(is_cell(cell) for line in lines for cell in line.cells)
     rows: list[Row] = []
     for line in lines:
         if has_words:
             rows.append(tuple(_word(cell, line) for cell in line.cells))
         else:
-            rows.append(_numbers(line, whole))
+            rows.append(_numbers(line, whole, lines))
     _check_balls(rows, lines)
     if whole and not has_words:
         rows = _unfolded(rows[0])
@@ -108,7 +140,16 @@ def face(lines: Sequence[Line], words: bool, whole: bool = False) -> Face:
     return Face(blanked, zeros[0] if len(zeros) == 1 else None)
 
 
-def _numbers(line: Line, whole: bool) -> Row:
+def _with_free_centre(lines: Sequence[Line]) -> Sequence[Line]:
+    """A card's centre is the middle of its middle row, or of the one line that holds it all."""
+    if len(lines) % 2 == 0 or (len(lines) == 1 and count_numbers(lines[0]) < FEWEST_ON_A_CARD):
+        return lines
+    middle = len(lines) // 2
+    centre = lines[middle].with_cells(with_free_centre(lines[middle].cells))
+    return [*lines[:middle], centre, *lines[middle + 1 :]]
+
+
+def _numbers(line: Line, whole: bool, card: Sequence[Line]) -> Row:
     row: list[int | None] = []
     for column, text in enumerate(line.cells):
         match = _NUMBER.fullmatch(text)
@@ -117,10 +158,10 @@ def _numbers(line: Line, whole: bool) -> Row:
         elif _BLANK.fullmatch(text):
             row.append(None)
         elif match is None:
-            mends = []
-            if text.replace(" ", "").isalpha():
-                mends.append(AS_WORDS)
+            mends = words_advice(cell for each in card for cell in each.cells)
             cause = f"{line.where} holds {shown(text)}, which is neither a number nor FREE"
+            if is_word(text) and not mends:
+                cause += " (another word is a free cell only in a card's centre)"
             raise InputError(cause, mends=mends)
         elif match["letter"] and not whole and LETTERS.index(match["letter"].upper()) != column:
             raise InputError(
@@ -150,7 +191,8 @@ def _check_balls(rows: list[Row], lines: Sequence[Line]) -> None:
                 raise InputError(f"the card has the {kind} {shown(ball)} twice, on {places}")
             first_seen[ball] = line.where
     if not first_seen:
-        raise InputError("the card has no numbers: type its rows, one on each line")
+        start = f", from {lines[0].where} on" if lines else ""
+        raise InputError(f"the card has no numbers{start}: type its rows, one on each line")
 
 
 def _unfolded(line: Row) -> list[Row]:

@@ -1,7 +1,8 @@
 """Telling the formats of cards apart, and finding where each card ends.
 
-Every format is first made a `Sheet`: by `nested.py` if it is JSON or lists, by `table.py` if it has
-columns that are no cells, and otherwise by `text.py`. `cells.face` then makes each card.
+Every format is first made a `Sheet`: by `nested.py` if it is JSON or lists, by `columns.py` if it
+has a column on each line, by `table.py` if it has columns that are no cells, and otherwise by
+`text.py`. `cells.face` then makes each card.
 """
 
 import re
@@ -11,15 +12,21 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from bingoprob.bingo.cards.cells import (
+    BY_COLUMN,
+    FEWEST_ON_A_CARD,
     TICKET_CELLS,
     TICKET_HEIGHT,
     TICKET_NUMBERS,
+    TICKET_ROW_NUMBERS,
+    TICKET_WIDTH,
     Face,
     Sheet,
     face,
     is_cell,
     is_number,
+    words_advice,
 )
+from bingoprob.bingo.cards.columns import lettered_columns
 from bingoprob.bingo.cards.nested import is_json, parse_json, read_nested
 from bingoprob.bingo.cards.table import (
     beside_text,
@@ -30,16 +37,16 @@ from bingoprob.bingo.cards.table import (
     under_header,
 )
 from bingoprob.bingo.cards.text import read_numbers, read_words
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, Mend, shown
 from bingoprob.numbers.numerals import tidy
 from bingoprob.reading.arguments import is_list, read_list
 from bingoprob.reading.tables import Line
 
 _SEVERAL = "read several cards with Card.several(text, rows)"
+_OR_SEVERAL = Mend("or read several cards with Card.several(text, {})", "rows")
 _NO_CARD = re.compile(r"(?i)\W*(?:#(?!\d)|call|draw|ball|total|sum\b)")  # how such a line opens
 _FEWEST_IN_A_ROW = 3  # numbers, of a line that is taken for a lost row
 _MOST_IN_A_LABEL = 2  # numbers, as in "2,Card 7:"
-_FEWEST_ON_A_CARD = 8  # those of a 3×3 card with a free cell; a date and a time have fewer
 
 
 class _Format(Enum):
@@ -67,6 +74,9 @@ def _read(source: object, height: int | None, words: bool) -> _Source:
     if isinstance(source, str):
         text = tidy(source)
         outside_words = re.sub(r'"[^"\n]*"', '""', text) if words else text
+        sheet = None if words else _read_columns(text)
+        if sheet is not None:
+            return _Source(sheet, _Format.TABLE)
         if not is_json(outside_words):
             return _read_text(text, height, words)
         # Tidying would turn wide quotes inside a word into JSON's own.
@@ -74,6 +84,16 @@ def _read(source: object, height: int | None, words: bool) -> _Source:
     elif not isinstance(source, Mapping):
         raise InputError(f"a card is text or a list of rows, not {shown(source)}")
     return _Source(Sheet(read_nested(source, words), firm=True), _Format.JSON)
+
+
+def _read_columns(text: str) -> Sheet | None:
+    """A column may be in brackets, as in `B: [3, 7]`, and still be no JSON."""
+    if is_json(text) and re.search(r"\{|\[\s*[\[\"']", text):
+        return None
+    texts = text.splitlines()
+    if sum(bool(line.strip()) for line in texts) == 1:  # then a slash ends a line
+        texts = text.strip().split("/")
+    return lettered_columns(texts)
 
 
 def _read_text(text: str, height: int | None, words: bool) -> _Source:
@@ -134,7 +154,7 @@ def read_card(source: object, words: bool) -> Face:
     except InputError as error:
         is_tall = lines and len(lines) > len(lines[0].cells)
         if are_apart or are_long or is_tall:
-            raise InputError(f"{error.cause}; or {_SEVERAL}", mends=error.mends) from None
+            raise InputError(error.cause, mends=[_OR_SEVERAL, *error.mends]) from None
         raise
     _refuse_skipped_cards(texts, sheet.lines, len(lines))
     return card
@@ -153,8 +173,10 @@ def read_cards(source: object, height: int, width: int | None, words: bool) -> l
     # With nothing to say otherwise, lines that can be the rows of a wide card are so.
     if not are_whole or (width is None and form in (_Format.TEXT, _Format.ROWS)):
         try:
+            _refuse_transposed(sheet, height, width, form)
             _check_blocks(sheet, height, form)
-            faces = _faces([lines[i : i + height] for i in range(0, len(lines), height)], words)
+            cards = [lines[i : i + height] for i in range(0, len(lines), height)]
+            faces = _faces(cards, sheet, form, words)
         except InputError:
             if not are_whole:
                 _refuse_odd_line(lines, height, width)
@@ -164,25 +186,28 @@ def read_cards(source: object, height: int, width: int | None, words: bool) -> l
             _refuse_skipped_cards(texts, typed.lines, 1 if are_whole else height)
             return faces
     _refuse_skipped_cards(texts, typed.lines, 1)
-    return _faces([[line] for line in lines], words, whole=True)
+    return _faces([[line] for line in lines], sheet, form, words, whole=True)
 
 
-def _faces(cards: list[list[Line]], words: bool, whole: bool = False) -> list[Face]:
+def _faces(
+    cards: list[list[Line]], sheet: Sheet, form: _Format, words: bool, whole: bool = False
+) -> list[Face]:
     """Among many cards, an error names the card and its line, here or when a game refuses it."""
     if len(cards) == 1:
         return [face(cards[0], words, whole)]
+    has_lines = form in (_Format.TEXT, _Format.TABLE)
+    rows_name_their_card = form is _Format.JSON and len(sheet.blocks) == len(cards)
     faces = []
     for number, lines in enumerate(cards, 1):
-        places = tuple(line.where for line in lines if line.where.startswith("line"))
+        places = tuple(line.where for line in lines if has_lines)
         try:
             faces.append(face(lines, words, whole)._replace(lines=places))
         except InputError as error:
-            name = f"card {number}"
-            if f" of {name}" in error.cause:  # as the rows of JSON are named
-                raise
-            if places and not re.search(r"\bline \d", error.cause):
-                name += f", from {places[0]}"
-            raise InputError(f"{name}: {error.cause}", mends=error.mends) from None
+            name = "" if rows_name_their_card else f"card {number}: "
+            # One card may be of words, in a file that is full of numbers.
+            advice = words_advice(cell for line in sheet.lines for cell in line.cells)
+            mends = [mend for mend in error.mends if mend in advice]
+            raise InputError(name + error.cause, mends=mends) from None
     return faces
 
 
@@ -247,6 +272,27 @@ def _refuse_odd_line(lines: list[Line], height: int, width: int | None) -> None:
         )
 
 
+def _refuse_transposed(sheet: Sheet, height: int, width: int | None, form: _Format) -> None:
+    """Cards that are not square show by their size that each line or list is a column."""
+    sizes = {(len(block), len(line.cells)) for block in sheet.blocks for line in block}
+    if len(sizes) != 1 or height == 1:
+        return
+    [(count, length)] = sizes
+    if length != height or count == height:
+        return
+    balls = sum(map(_count_balls, sheet.blocks[0]))
+    is_ticket = (height, balls) == (TICKET_HEIGHT, TICKET_NUMBERS)
+    is_ticket = is_ticket and count in (TICKET_ROW_NUMBERS, TICKET_WIDTH)
+    if width is None:  # lines that can be cut into square cards are so
+        fits = is_ticket and (form is _Format.JSON or len(sheet.lines) % height != 0)
+    else:
+        fits = count == width or (is_ticket and width != height)
+    if fits:
+        raise InputError(
+            f"card 1 has {count} rows of {length}, but each needs {height} rows; {BY_COLUMN}"
+        )
+
+
 def _check_blocks(sheet: Sheet, height: int, form: _Format) -> None:
     if form is _Format.JSON or sheet.firm or _are_cut_across(sheet, height):
         cards = 0
@@ -278,7 +324,7 @@ def _are_cut_across(sheet: Sheet, height: int) -> bool:
 def _refuse_skipped_cards(texts: tuple[str, ...], rows: list[Line], height: int) -> None:
     """Lines that were skipped as titles must not hold a card's worth of rows."""
     for run in _skipped_runs(texts, rows):
-        if len(run) >= height and len(run) * _fewest_numbers(rows) >= _FEWEST_ON_A_CARD:
+        if len(run) >= height and len(run) * _fewest_numbers(rows) >= FEWEST_ON_A_CARD:
             raise _unlike(run[0], "a card's", "cards")
 
 

@@ -4,9 +4,10 @@ Each reader here gives None where the text is no such table, and `text.py` then 
 """
 
 import re
-from itertools import cycle, groupby, pairwise
+from itertools import groupby, pairwise
 
 from bingoprob.bingo.cards.cells import (
+    FEWEST_ON_A_CARD,
     LETTERS,
     TICKET_CELLS,
     TICKET_NUMBERS,
@@ -15,7 +16,9 @@ from bingoprob.bingo.cards.cells import (
     count_numbers,
     is_cell,
     is_number,
+    is_word,
     plain_word,
+    with_free_centre,
 )
 from bingoprob.errors import InputError, shown
 from bingoprob.reading.tables import Line, is_numbering, separators_in, split_table
@@ -158,6 +161,11 @@ def _repeats(numbers: list[str], rows: list[Line]) -> bool:
     return any(cell in numbers for row in rows for cell in row.cells)
 
 
+def is_name_heading(heading: str) -> bool:
+    """Whether a column under it can only name the card, as one under "number" need not."""
+    return heading.lower() not in ("", "number") and _names_no_cell(heading.lower())
+
+
 def _names_no_cell(heading: str) -> bool:
     return heading == "row" or bool(_NAME_HEADING.fullmatch(heading))
 
@@ -179,7 +187,7 @@ def _rows(table: list[Line], headings: list[str], words: bool) -> list[list[Line
             return False
         if words:
             return len(line.filled) > 1
-        if _is_summary(line):
+        if is_summary(line):
             return False
         # A row full of slips must be refused later, and not skipped as a title.
         has_slips = len(line.filled) > _SHORTEST_RUN and re.search(r"\d", "".join(line.filled[1:]))
@@ -188,7 +196,7 @@ def _rows(table: list[Line], headings: list[str], words: bool) -> list[list[Line
     return [list(run) for are_rows, run in groupby(table, is_row) if are_rows]
 
 
-def _is_summary(line: Line) -> bool:
+def is_summary(line: Line) -> bool:
     """Whether a line has the totals, or the balls that were called."""
     label = "".join(line.filled[:1]).lower().rstrip("s:")
     return label in ("total", "sum", "call", "called", "drawn")
@@ -250,7 +258,10 @@ def between_slashes(texts: list[str]) -> Sheet | None:
         if "/" in text:
             parts = split_table(text.removeprefix(opening_label(text)).split("/")).lines
         rows = [Line(f"line {n}", part.cells, text) for part in parts]
-        if len(rows) > 1 and all(map(_is_plain_row, rows)):
+        if len(rows) > 1 and len(rows[0].cells) > len(rows[1].cells) and is_word(rows[0].cells[0]):
+            rows[0] = rows[0].with_cells(rows[0].cells[1:])  # a name, as in "Ann,1,2 / 3,4"
+        freed = [row.with_cells(with_free_centre(row.cells)) for row in rows]
+        if len(rows) > 1 and all(map(_is_plain_row, freed)):
             blocks.append(rows)
         else:
             others.append(Line(f"line {n}", re.findall(r"\w+", text), text))
@@ -258,7 +269,7 @@ def between_slashes(texts: list[str]) -> Sheet | None:
         return None
     for line in others:
         is_row = count_numbers(line) > _SHORTEST_RUN or _is_plain_row(line)
-        if is_row and not _is_summary(line):
+        if is_row and not is_summary(line):
             raise line.error(f"{shown(line.text)} is unlike the lines that hold a card each")
     return Sheet(blocks, firm=True)
 
@@ -274,7 +285,8 @@ _LABEL = re.compile(rf"(?:\d+ ?{_MARK} ?(?=[^\W\d]))?(?P<name>[^:,;|\t]+):(?P<sp
 # Ann = or Card 1 -, before a run of numbers. A dash among dashes is a blank.
 _LINKED_LABEL = re.compile(
     rf"(?:\d+ ?{_MARK} ?)?(?P<name>[^\W\d][^:=,;|\t]*?)(?: *(?:[-=]>|=|→) *| +- +)"
-    r"(?=(?:[BINGO]?\d+|\*)?(?:[ ,;|\t/]+(?:[BINGO]?\d+|\*|(?i:free))){2})"
+    r"(?=(?:[BINGO]?\d+|\*)?(?:[ ,;|\t/]+(?:[BINGO]?\d+|\*|(?i:free)|"
+    r"[^\d ,;|\t/]+(?=[ ,;|\t]+\d))){2})"  # the last is a word for the free cell
 )
 _LIST_NUMBER = re.compile(r"#\d+ |\[\d+,?\] |\(\d+\) |\d+[.):] ")
 _KEY = re.compile(rf"{_NAME_HEADING.pattern}|nr|seat|table|book|strip|sheet|game")  # as in id:7
@@ -286,7 +298,7 @@ _FEWEST_ON_ONE_LINE = 4  # numbers; a lone line with fewer is a title, such as a
 def beside_text(texts: list[str]) -> Sheet | None:
     """The numbers, if some column beside them holds names or remarks."""
     split = _split_after_labels(texts)
-    table = [line.with_cells(_spread(line.cells)) for line in split]
+    table = _spread(split)
     top = next((n for n, line in enumerate(table) if count_numbers(line) > 1), 0)
     above = [_headings(line) for line in table[:top] if line.filled]
     headings = above[-1] if above else []
@@ -304,43 +316,24 @@ def beside_text(texts: list[str]) -> Sheet | None:
     if any(_is_title(row, text_columns) for row in rows):
         return None
     headings, named = _named_columns(headings, split[top], len(columns))
-    kept = [i for i in columns if i not in text_columns | named]
+    remarks = text_columns - _centre_column(columns, text_columns)
+    kept = [i for i in columns if i not in remarks | named]
     numbers = [count_numbers(row) for row in rows]
     is_lone_title = len(rows) == 1 and numbers[0] < _FEWEST_ON_ONE_LINE
     is_mostly_blank = len(kept) * len(rows) > TICKET_WIDTH * sum(numbers)
     if not (text_columns or named) or is_lone_title or len(kept) < 2 or is_mostly_blank:
         return None
 
-    kept = _without_serial_numbers(kept, columns, text_columns, rows[0])
+    kept = _without_serial_numbers(kept, columns, remarks, rows[0])
     # Drop an empty margin; but a ticket's last column may be empty.
     while len(kept) not in (1, TICKET_WIDTH, TICKET_CELLS) and not any(columns[kept[-1]]):
         kept.pop()
     if min(numbers) >= TICKET_NUMBERS:
         _refuse_lost_cards([line for line in table[top:] if line.where not in taken], headings)
     name_column = _name_column(headings)
-    if _are_lettered_columns(rows, kept):
-        return _turned(rows, kept)
     if name_column not in named:
         name_column = 0 if 0 in text_columns else None
     return _sheet(blocks, headings, kept, name_column)
-
-
-def _are_lettered_columns(lines: list[Line], kept: list[int]) -> bool:
-    """Whether the lines are labelled B, I, N, G and O, for one card after another."""
-    labels = [line.cells[0].rstrip(":= ").upper() for line in lines]
-    are_even = all(len(line.cells) > kept[-1] for line in lines)
-    return are_even and labels == list(LETTERS) * (len(lines) // len(LETTERS))
-
-
-def _turned(lines: list[Line], kept: list[int]) -> Sheet:
-    """The rows of cards that are typed a column on each line."""
-    blocks = []
-    for start in range(0, len(lines), len(LETTERS)):
-        columns = lines[start : start + len(LETTERS)]
-        rows = [[column.cells[i] for column in columns] for i in kept]
-        # Each row lies across all five lines; it is placed on one, so that none seems skipped.
-        blocks.append([line.with_cells(row) for line, row in zip(cycle(columns), rows)])
-    return Sheet(blocks, firm=True)
 
 
 def opening_label(text: str) -> str:
@@ -388,15 +381,24 @@ def _split_after_labels(texts: list[str]) -> list[Line]:
     return lines
 
 
-def _spread(cells: list[str]) -> list[str]:
+def _spread(lines: list[Line]) -> list[Line]:
     """With each cell that lists numbers made into one cell for each."""
     spread = []
-    for cell in cells:
-        parts = re.split(r"[\s,;]+", cell)
-        if len(parts) >= _SHORTEST_RUN and all(map(is_cell, parts)):
-            spread += parts
-        else:
-            spread.append(cell)
+    row_lengths = set()
+    for line in lines:
+        cells = []
+        for cell in line.cells:
+            parts = re.split(r"[\s,;]+", cell)
+            if len(parts) in row_lengths or len(parts) >= _SMALLEST_CARD:  # unlike 26 Dec 2026
+                freed = with_free_centre(parts)
+            else:
+                freed = parts
+            if len(parts) >= _SHORTEST_RUN and all(map(is_cell, freed)):
+                row_lengths.add(len(parts))
+                cells += parts
+            else:
+                cells.append(cell)
+        spread.append(line.with_cells(cells))
     return spread
 
 
@@ -422,8 +424,27 @@ def _is_text(cells: list[str]) -> bool:
     return bool(strays) and not has_slips and not any(map(is_number, cells))
 
 
+def _centre_column(columns: dict[int, list[str]], text_columns: set[int]) -> set[int]:
+    """Where each line is a card, a column of words in the middle of its numbers is no remark."""
+    numbered = [i for i, cells in columns.items() if any(map(is_number, cells))]
+    half = len(numbered) // 2
+    if len(numbered) < FEWEST_ON_A_CARD or len(numbered) % 2 == 1:
+        return set()
+    centre = numbered[half] - 1
+    if centre in text_columns and numbered[half - 1] == centre - 1:
+        return {centre}
+    return set()
+
+
 def _is_title(row: Line, text_columns: set[int]) -> bool:
     strays = {i for i, cell in enumerate(row.cells) if not is_cell(cell)}
+    among_numbers = [
+        i
+        for i in strays - text_columns
+        if i > 0 and is_number(row.cell(i - 1)) and is_number(row.cell(i + 1))
+    ]
+    if len(among_numbers) == 1:  # it may be the free cell
+        strays.remove(among_numbers[0])
     return len(strays) > 1 and any(row.cells[i].isalpha() for i in strays - text_columns)
 
 
@@ -440,8 +461,7 @@ def _named_columns(headings: list[str], first: Line, width: int) -> tuple[list[s
     is_over_each = len(headings) == typed_width == width and all(headings)
     if len(headings) < 2 or not (is_over_list or is_over_each):
         return [], set()
-    named = {i for i, each in enumerate(headings) if each and _names_no_cell(each)}
-    named -= {i for i, each in enumerate(headings) if each == "number"}
+    named = {i for i, each in enumerate(headings) if is_name_heading(each)}
     if is_over_list:  # only the first heading is sure to be over its own column
         named &= {0}
         if not headings[0]:
@@ -472,7 +492,7 @@ def _refuse_lost_cards(skipped: list[Line], headings: list[str]) -> None:
     """Where each line is a card, one that is skipped would not be missed."""
     for line in skipped:
         filled = [cell.lower() for cell in line.filled]
-        if len(filled) > 1 and filled != headings and not _is_summary(line):
+        if len(filled) > 1 and filled != headings and not is_summary(line):
             raise InputError(
                 f"{line.where}, {shown(' '.join(line.cells))}, is not a card: remove it"
             )

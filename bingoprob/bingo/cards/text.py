@@ -5,13 +5,13 @@ from collections import Counter
 from itertools import groupby
 
 from bingoprob.bingo.cards.cells import (
-    AS_WORDS,
     TICKET_CELLS,
     TICKET_ROW_NUMBERS,
     TICKET_WIDTH,
     Sheet,
     is_cell,
     is_header,
+    words_advice,
 )
 from bingoprob.errors import InputError, shown, warn
 from bingoprob.reading.tables import Line, split_table
@@ -73,9 +73,7 @@ def _blocks(lines: list[Line], one_card: bool) -> list[list[Line]]:
         elif blocks[-1]:
             blocks.append([])
     if not blocks[0]:
-        mends = []
-        if any(line.filled for line in lines):
-            mends.append(AS_WORDS)
+        mends = words_advice(line.text for line in lines if line.filled)
         raise InputError("the card has no numbers: type its rows, one on each line", mends=mends)
     return [block for block in blocks if block]
 

@@ -51,6 +51,10 @@ _JOINTS = re.compile(r"(?i)([-_]?(?<![a-z])(?:or|and)(?![a-z])(?:[-_](?=[a-wyz\d
 class _UnknownName(Exception):
     """Words that name no pattern. Only `parse` pays for finding the nearest name."""
 
+    def __init__(self, words: str) -> None:
+        super().__init__()
+        self.name = words.removeprefix("crazy ")  # any name may follow that word
+
 
 @dataclass
 class _Bracket:
@@ -97,8 +101,7 @@ def parse(text: str) -> Node:
     try:
         return _parse(text)
     except _UnknownName as error:
-        typed = str(error).removeprefix("crazy ")
-        raise unknown("pattern", typed, dict.fromkeys(_NAMES.values()), _NAMES) from None
+        raise unknown("pattern", error.name, dict.fromkeys(_NAMES.values()), _NAMES) from None
 
 
 def _parse(text: str) -> Node:
