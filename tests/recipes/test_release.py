@@ -5,22 +5,28 @@ import pickle
 
 import pytest
 import release_02
+import release_03
 from release import STORED, answers, members, signature
 
 import bingoprob as bp
 
-SIGNATURES = json.loads((STORED / "signatures.json").read_text(encoding="utf-8"))
-ANSWERS = json.loads((STORED / "answers.json").read_text(encoding="utf-8"))
-ANSWERS_02 = json.loads((release_02.FOLDER / "answers.json").read_text(encoding="utf-8"))
+
+def read(name):
+    return json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
+
+
+SIGNATURES = [*read("signatures").items(), *read("0.3/signatures").items()]
+ANSWERS, ANSWERS_02, ANSWERS_03 = read("answers"), read("0.2/answers"), read("0.3/answers")
+TABLES_03 = sorted(path.name for path in release_03.FOLDER.glob("*.table.json"))
 
 
 def opened(name):
     return pickle.loads((STORED / f"{name}.pickle").read_bytes())
 
 
-@pytest.mark.parametrize("name", SIGNATURES)
-def test_a_released_call_still_binds(name):
-    released, present = SIGNATURES[name], signature(dict(members())[name])
+@pytest.mark.parametrize(("name", "released"), SIGNATURES)
+def test_a_released_call_still_binds(name, released):
+    present = signature(dict(members())[name])
     if released is None:
         assert present is None
         return
@@ -54,6 +60,26 @@ def test_a_pickle_of_the_second_release_gives_the_same_answers(name):
 def test_its_oldest_protocol_opens_too():
     for name, value in opened("0.2/protocol_0").items():
         assert release_02.says(value) == ANSWERS_02[name]
+
+
+@pytest.mark.parametrize("name", ANSWERS_03)
+def test_a_pickle_of_the_third_release_gives_the_same_answers(name):
+    value = opened(f"0.3/{name}")
+    assert release_03.says(value) == ANSWERS_03[name]
+    assert release_03.says(pickle.loads(pickle.dumps(value))) == ANSWERS_03[name]
+
+
+@pytest.mark.parametrize("name", TABLES_03)
+def test_a_table_of_the_third_release_opens_whole_and_verifies(name):
+    text = (release_03.FOLDER / name).read_text(encoding="utf-8")
+    table = bp.Table.from_json(text)
+    assert table.to_json() == text
+    findings = table.verify()
+    if name.startswith(("strategy", "total")):  # these come from a user's function
+        assert findings
+        assert all("not checkable" in str(finding) for finding in findings)
+    else:
+        assert findings == []
 
 
 def test_pickled_functions_and_classes_are_today_s():
