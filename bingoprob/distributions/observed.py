@@ -9,13 +9,13 @@ from typing import Any, Protocol
 
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.many_chances import chances_at, has_shape
-from bingoprob.distributions.values import Value, read_point
+from bingoprob.distributions.values import Value, is_flag, read_point
 from bingoprob.errors import InputError, shown
 from bingoprob.numbers.bounds import Number, between, between_decimals, exactly, power
 from bingoprob.numbers.exact import ONE, ZERO, Exact, as_index, coprime, reduced
 from bingoprob.numbers.integers import fast_power, private_context
 from bingoprob.numbers.proof import Formula
-from bingoprob.reading.arguments import read_list
+from bingoprob.reading.arguments import is_list, read_list
 from bingoprob.runtime.budget import afford, charge, work_left
 from bingoprob.runtime.costs import gcd_cost, power_cost
 from bingoprob.runtime.options import finer, precision
@@ -48,9 +48,9 @@ def read_weights(weights: Any) -> list[tuple[Any, Any]]:
 
 def likelihood(law: Law, denominator: int, observed: object, unfinished: object) -> Formula:
     """The formula for a log's likelihood, where each value is the law's over `denominator`."""
-    finished = _read_points(observed, "observed", denominator)
+    finished = read_points(observed, "observed", denominator)
     waiting: Counter[int] = Counter()
-    for point, times in _read_points(unfinished, "unfinished", denominator).items():
+    for point, times in read_unfinished(unfinished, denominator).items():
         waiting[math.floor(point)] += times
     if any(point.denominator > 1 for point in finished):
         return lambda: ZERO
@@ -60,7 +60,23 @@ def likelihood(law: Law, denominator: int, observed: object, unfinished: object)
     return partial(_product, law, log)
 
 
-def _read_points(values: Any, name: str, denominator: int) -> Counter[Value]:
+def read_unfinished(values: Any, denominator: int) -> Counter[Value]:
+    """The waits that have not ended. Other libraries take a mask here, so refuse one."""
+    entries = [values]
+    if is_list(values):
+        entries = read_list(values, "unfinished")
+        if not hasattr(values, "dtype"):
+            values = entries  # an iterator can be read only once
+    if any(map(is_flag, entries)):
+        raise InputError(
+            "unfinished is not a mask of True and False: it takes the length so far of each wait "
+            "that has not ended. If waits of 30 and 45 ended and one of 90 has not, pass "
+            "([30, 45], unfinished=[90]); with arrays, (waits[~is_open], unfinished=waits[is_open])"
+        )
+    return read_points(values, "unfinished", denominator)
+
+
+def read_points(values: Any, name: str, denominator: int) -> Counter[Value]:
     """How often each value occurs, times the denominator. Each distinct one is read once."""
     entries = read_list(values, name)
     if hasattr(values, "dtype") and values.dtype.kind in "mM":
@@ -79,7 +95,7 @@ def _read_points(values: Any, name: str, denominator: int) -> Counter[Value]:
 
 
 def _read_point(value: Any, name: str, denominator: int) -> Value:
-    if type(value).__name__ in ("bool", "bool_"):  # a log of hits and misses
+    if is_flag(value):  # a log of hits and misses
         return int(value) * denominator
     integer = as_index(value)
     if integer is not None:

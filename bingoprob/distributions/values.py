@@ -34,9 +34,14 @@ def read_value(value: object, name: str) -> Value:
     return read_number(value, name)
 
 
+def is_flag(value: object) -> bool:
+    """Whether it is True or False, Python's or numpy's."""
+    return type(value).__name__ in ("bool", "bool_")
+
+
 def read_result(value: object, name: str) -> Value:
     """What a caller's function returns, where True counts as 1."""
-    if type(value).__name__ in ("bool", "bool_"):  # Python's or numpy's
+    if is_flag(value):
         return int(bool(value))
     return read_value(value, name)
 

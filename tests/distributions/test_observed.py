@@ -179,3 +179,14 @@ def test_quantiles_of_a_list():
     assert DIE.quantile([]) == []
     with pytest.raises(bp.InputError, match="probability"):
         DIE.quantile([0.5, 95])
+
+
+@pytest.mark.parametrize("kind", [list, iter, np.array, pd.Series, lambda mask: [1, *mask], any])
+def test_a_mask_of_unfinished_waits_is_refused(kind):
+    wait = bp.Banner("1%").pulls()
+    with pytest.raises(bp.InputError, match=r"not a mask.*\(\[30, 45\], unfinished=\[90\]\)"):
+        wait.likelihood([30, 90, 45], unfinished=kind([False, True, False]))
+
+
+def test_an_unfinished_wait_between_negative_values_is_rounded_down():
+    assert bp.distribution({-1: 1, 0: 1, 1: 2}).likelihood([], unfinished=["-1/2"]) == 3 / 4
