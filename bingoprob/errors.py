@@ -93,14 +93,14 @@ def quietly() -> Iterator[None]:
         _quiet.reset(token)
 
 
-def warn(message: str) -> None:
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
     """Warn of input that is valid but is likely a slip, at the caller's own line."""
     if _quiet.get():
         return
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("bingoprob."):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def shown(value: object) -> str:

@@ -52,13 +52,16 @@ def test_each_layer_imports_only_from_those_above_it():
         for name in imports(path):
             package, inner, *_ = [*name.split("."), ""]
             assert package not in ("", "random", "secrets"), path
-            assert package != "numpy" or (name, path.name) == ("numpy", "for_scipy.py"), path
+            assert package != "numpy" or (name, path.parent.name) == ("numpy", "scipy_bridge"), path
             assert package != "bingoprob" or inner in allowed, (path, name)
 
 
 def test_the_one_user_of_numpy_makes_no_randomness_of_its_own():
-    tree = ast.parse((ROOT / "bingoprob/distributions/for_scipy.py").read_text(encoding="utf-8"))
-    assert "random" not in {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    paths = sources("distributions/scipy_bridge")
+    assert paths
+    for path in paths:
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert "random" not in {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
 
 def sources(*layers):

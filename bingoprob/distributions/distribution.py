@@ -14,11 +14,11 @@ from bingoprob.distributions.conditioned import conditioned
 from bingoprob.distributions.deferred import mapped
 from bingoprob.distributions.extremes import extreme
 from bingoprob.distributions.finite import Finite
-from bingoprob.distributions.in_floats import scipy_distribution
 from bingoprob.distributions.law import Law, Parts
 from bingoprob.distributions.mixtures import expectation, mixture
 from bingoprob.distributions.observed import Series, likelihood, read_weights
 from bingoprob.distributions.scaled import scale, unscaled
+from bingoprob.distributions.scipy_bridge.opening import scipy_distribution
 from bingoprob.distributions.sums import add
 from bingoprob.distributions.values import (
     Value,
@@ -309,8 +309,8 @@ class Distribution(Recorded):
         """The product of `pmf` over the `observed` values, and of `sf` over the `unfinished`.
 
         Each is a list, an array or a Series, with an entry for each observation. An unfinished
-        wait is given by its length so far. The observations are taken as independent: waits that
-        share a counter, such as a banner's run of lost 50:50s, are not.
+        wait is given by its length so far, and not by a mask. The observations are taken as
+        independent: waits that share a counter, such as a banner's run of lost 50:50s, are not.
         With `digits`, a Decimal of that many proven significant digits.
 
         >>> distribution({1: 1, 2: 3}).likelihood([1, 2], unfinished=[1])

@@ -196,3 +196,47 @@ def test_without_scipy_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "scipy.stats", None)
     with pytest.raises(ImportError, match="pip install scipy"):
         PRIZES.to_scipy()
+
+
+@pytest.mark.parametrize(
+    ("rate", "base", "wanted"), [("1/4", 1.32, 33), ("1/4", 1.2, 3), ("3/5", 2, 6)]
+)
+def test_expect_goes_on_while_its_terms_matter(rate, base, wanted):
+    """E[b^X] = pb / (1 - qb). An array of integers would wrap round at 2**63."""
+    wait = bp.Banner(rate).pulls().to_scipy()
+    assert_allclose(wait.expect(lambda x: base**x), wanted, rtol=1e-10)
+
+
+def test_expect_finds_a_function_that_starts_far_out():
+    wait = bp.Banner("1/4").pulls().to_scipy()
+    assert_allclose(wait.expect(lambda x: x > 500), 0.75**500)
+    assert_allclose(wait.expect(lambda x: x & 1), 4 / 7)
+
+
+@pytest.mark.parametrize("base", [1.333, 4 / 3, 2])
+def test_expect_warns_if_floats_end_before_the_sum_does(base):
+    with pytest.warns(RuntimeWarning, match="did not converge"):
+        bp.Banner("1/4").pulls().to_scipy().expect(lambda x: base**x)
+
+
+def test_expect_warns_if_chances_too_small_for_a_float_would_matter():
+    items = bp.Banner("1/100").items(300).to_scipy()
+    assert_allclose(items.expect(), 3)
+    with pytest.warns(RuntimeWarning, match="did not converge"):
+        items.expect(lambda x: np.exp(8 * x - 1000))
+
+
+def test_expect_honours_maxcount_and_tolerance():
+    wait, lengths = bp.Banner("1/4").pulls().to_scipy(), []
+
+    def power(x):
+        lengths.append(len(x))
+        return 1.32**x
+
+    with pytest.warns(RuntimeWarning, match="did not converge in 50 terms"):
+        assert_allclose(wait.expect(power, maxcount=50), 33 * (1 - 0.99**50))
+    assert lengths == [50]
+    assert_allclose(wait.expect(maxcount=150), 4)
+    assert 1e-6 < 33 - wait.expect(power, tolerance=1e-2) < 1e-2
+    with pytest.raises(bp.InputError, match="maxcount"):
+        wait.expect(maxcount=0)

@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 from scipy.stats import rv_discrete
 
-from bingoprob.distributions.in_floats import InFloats, scipy_distribution
+from bingoprob.distributions.scipy_bridge.expectations import DEPTHS, expectation
+from bingoprob.distributions.scipy_bridge.in_floats import InFloats
+from bingoprob.stored import Function
 
 _LEAST_UNIFORM = 2.0**-54  # stands in for a uniform draw of 0, which has no quantile
 _INT64_END = 2.0**63
@@ -44,7 +46,7 @@ class Discrete(rv_discrete):  # type: ignore[misc]
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = self._floats.law, self._floats.denominator
-        return scipy_distribution, arguments, {"_random_state": self._random_state}
+        return Function("scipy distribution"), arguments, {"_random_state": self._random_state}
 
     # Chances
 
@@ -124,7 +126,7 @@ class Discrete(rv_discrete):  # type: ignore[misc]
         return np.float64(self._munp(order))
 
     def _entropy(self) -> float:
-        _, chances = self._floats.terms(-math.inf, math.inf)
+        _, chances = self._floats.terms(-math.inf, math.inf, DEPTHS[0])
         return math.fsum(-chance * math.log(chance) for chance in chances)
 
     def expect(
@@ -135,19 +137,24 @@ class Discrete(rv_discrete):  # type: ignore[misc]
         lb: float | None = None,
         ub: float | None = None,
         conditional: bool = False,
-        **summing: Any,
+        maxcount: int | None = None,
+        tolerance: float | None = None,
+        chunksize: int | None = None,
     ) -> Any:
         """E[func(X)] from `lb` to `ub`. scipy's own sum would stop at the first gap in the values.
 
-        So its options for that sum, such as `maxcount`, change nothing.
+        This one has at most `maxcount` terms, and ends once its farthest terms add up to less than
+        `tolerance`. By default it goes on for as long as they matter. `chunksize` changes nothing.
         """
         low = -math.inf if lb is None else float(lb) - loc
         high = math.inf if ub is None else float(ub) - loc
-        values, chances = map(np.array, self._floats.terms(low, high))
-        results = values + loc
-        if func is not None:
-            results = func(results)
-        expectation = np.sum(results * chances)
+
+        def function(values: Any) -> Any:
+            if func is None:
+                return values + loc
+            return func(values + loc)
+
+        total, chance = expectation(self._floats, function, low, high, maxcount, tolerance)
         if conditional:
-            return expectation / np.sum(chances)
-        return expectation
+            return total / chance
+        return total

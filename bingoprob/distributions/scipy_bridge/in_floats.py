@@ -8,19 +8,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bingoprob.distributions import search
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.many_chances import SHORT_TABLE, chances_at
-from bingoprob.errors import InputError, MissingExtra
+from bingoprob.errors import InputError
 from bingoprob.numbers.bounds import Number, power, total
 from bingoprob.numbers.exact import Exact
 from bingoprob.numbers.integers import private_context
 from bingoprob.numbers.proof import sign, significant
 from bingoprob.runtime.budget import job
 from bingoprob.runtime.caching import Cache, lazy
-from bingoprob.stored import stored_as
 
 # A float has under 17 digits. With 22, all but about one in a million is the very nearest float.
 _DIGITS = 22
@@ -32,22 +31,6 @@ _UNSEEN = Exact(1, 2**55)  # and 1 less a chance below this is the float 1
 _NEAR = 1000  # values this near to the least are cheaper than finding where the floats end
 _MANY_TARGETS = 1000  # from here on, the last quantile too is sought by passes over many values
 _RUNGS = 32  # the values in such a pass
-_LEFT_OUT = Exact(1, 10**30)  # the share of a long tail that an expectation leaves out
-
-
-@stored_as("scipy distribution")
-def scipy_distribution(law: Law, denominator: int) -> Any:
-    """The `rv_discrete` of a law's values over a denominator, not yet frozen."""
-    try:
-        import scipy.stats  # noqa: F401
-    except ImportError:
-        raise MissingExtra(
-            'to_scipy needs scipy, the "scipy" extra: pip install scipy, or in a checkout '
-            'pip install ".[scipy]"'
-        ) from None
-    from bingoprob.distributions.for_scipy import Discrete
-
-    return Discrete(InFloats(law, denominator))
 
 
 class InFloats:
@@ -304,8 +287,8 @@ class InFloats:
         return float(context.divide(significant(numerator, _DIGITS), scale))
 
     @job
-    def terms(self, low: float, high: float) -> tuple[list[float], list[float]]:
-        """The values from low to high, and their chances. An endless tail is cut off."""
+    def terms(self, low: float, high: float, depth: int) -> tuple[list[float], list[float]]:
+        """The values from low to high, and their chances. An endless tail is cut at 10^-depth."""
         least, greatest = self.support()
         if low > min(high, greatest) or high < least:
             return [], []
@@ -318,7 +301,7 @@ class InFloats:
             last = self.law.support[1]
         else:
             reached = Exact(significant(lambda: self.law.sf(first - 1), 2))
-            last = search.quantile(self.law, 1 - reached * _LEFT_OUT)
+            last = search.quantile(self.law, 1 - reached / 10**depth)
         points = [n for n in self.law.values(last) if n >= first]
         chances = self._floats("pmf", points)
         kept = [n for n in points if chances[n] > 0]
