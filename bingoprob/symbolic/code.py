@@ -286,8 +286,8 @@ def _array_call(printer: Any, formula: Expression) -> str:
     function, inputs = _function_and_inputs("rounded_to_float", printer, formula)
     if not inputs:
         return f"{function}()"
-    # [()] turns an array of no dimensions into a number, and leaves any other as it is.
-    return f"{printer._module_format('numpy.vectorize')}({function})({inputs})[()]"
+    on_arrays = printer._module_format(f"{__name__}.on_arrays")
+    return f"{on_arrays}({printer._module_format('numpy.vectorize')}, {function}, {inputs})"
 
 
 def _mpf_call(printer: Any, formula: Expression) -> str:
@@ -303,6 +303,15 @@ def rounded_to_float(source: Callable[..., Any]) -> Callable[..., float | comple
         return complex(value) if hasattr(value, "_mpc_") else float(value)
 
     return function
+
+
+def on_arrays(vectorize: Any, function: Callable[..., Any], *inputs: Any) -> Any:
+    """Apply such a function to numbers or arrays, with numpy's `vectorize`."""
+    types = None  # those of the first result, which may be complex
+    if any(getattr(array, "size", 1) == 0 for array in inputs):
+        types = [float]
+    # [()] turns an array of no dimensions into a number, and leaves any other as it is.
+    return vectorize(function, otypes=types)(*inputs)[()]
 
 
 def rounded_to_mpf(source: Callable[..., Any]) -> Callable[..., Any]:

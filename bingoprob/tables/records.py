@@ -221,12 +221,24 @@ def to_pandas(table: Content) -> Any:
             'pip install ".[pandas]"'
         ) from None
     text_columns = table.text_columns()
+    columns = {}
+    for place in range(len(table.headers)):
+        cells = [row[place] for row in table.rows]
+        values = [cell.value for cell in cells]
+        if place in text_columns:
+            columns[place] = pandas.Series(values)
+        elif _floats_would_misstate(cells):
+            # pandas would turn ints beside a blank or a fraction into floats.
+            is_whole = all(type(value) is int for value in values)
+            columns[place] = pandas.Series(values, dtype=None if is_whole else object)
+        else:
+            columns[place] = pandas.Series(list(map(_shown_float, cells)), dtype=float)
+    return pandas.DataFrame(columns).set_axis(list(table.headers), axis="columns")
 
-    def entry(column: int, cell: Cell) -> Value | float:
-        return cell.value if column in text_columns else _shown_float(cell)
 
-    rows = [[entry(column, cell) for column, cell in enumerate(row)] for row in table.rows]
-    return pandas.DataFrame(rows, columns=list(table.headers))
+def _floats_would_misstate(cells: list[Cell]) -> bool:
+    """Whether the column has a whole number, such as a state or a count, that no float equals."""
+    return any(type(cell.value) is int and _shown_float(cell) != cell.value for cell in cells)
 
 
 def _shown_float(cell: Cell) -> float:

@@ -100,7 +100,8 @@ class Table(Stored):
         """A DataFrame with the same columns, as floats, ready to plot. Text stays text.
 
         A float is the number that its cell shows: 25 for 25%, and 4 for 1 in 4. A blank, or
-        "one in" the impossible, is NaN. It needs the "pandas" extra.
+        "one in" the impossible, is NaN. A column with a whole number that no float equals, such as
+        the state 10**17 + 1, keeps its exact values. It needs the "pandas" extra.
 
         >>> from bingoprob import distribution, table
         >>> table(distribution({1: 1, 2: 3}), show="pmf").to_pandas().to_dict("list")

@@ -237,3 +237,10 @@ def test_a_pickled_formula_names_no_module_that_may_move(text):
         assert b"bingoprob.symbolic" not in data
         assert type(copy) is type(formula)
         assert copy.doit() == formula.doit()
+
+
+@pytest.mark.parametrize("shape", [(0,), (2, 0)])
+def test_lambdify_takes_an_empty_array(shape):
+    cdf = sympy.lambdify("n", bp.Collection(4).draws().cdf_formula("n"), "numpy")
+    found = cdf(numpy.empty(shape, dtype=int))
+    assert (found.shape, found.dtype) == (shape, float)

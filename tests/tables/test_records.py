@@ -149,3 +149,17 @@ def test_a_missing_pandas_is_named(monkeypatch):
 def test_a_series_keeps_its_index(index):
     rows = Table.from_records(pandas.Series([3, 4], index, name="wins")).records()
     assert rows == [{"index": index[0], "wins": 3}, {"index": index[1], "wins": 4}]
+
+
+@pytest.mark.parametrize("start", [10**17, 10**400, -(10**19)])
+def test_pandas_keeps_whole_numbers_that_floats_would_merge(start):
+    states = [start + 1, start + 2]
+    best = bp.Choices(states[0], lambda at: {"on": [(at + 1, 1, 1)]}).cheapest(
+        lambda at: at > states[1]
+    )
+    frame = best.table(states).to_pandas()
+    assert frame["state"].tolist() == states
+    assert frame["value"].tolist() == [2.0, 1.0]
+    assert bp.table(bp.distribution(dict.fromkeys(states, 1))).to_pandas()["n"].tolist() == states
+    with_a_blank = bp.Table.from_records([{"n": states[0]}, {"n": None}]).to_pandas()
+    assert with_a_blank["n"].tolist() == [states[0], None]
