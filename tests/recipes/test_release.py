@@ -2,10 +2,12 @@
 
 import json
 import pickle
+import re
 
 import pytest
 import release_02
 import release_03
+import sympy
 from release import STORED, answers, members, signature
 
 import bingoprob as bp
@@ -17,7 +19,17 @@ def read(name):
 
 SIGNATURES = [*read("signatures").items(), *read("0.3/signatures").items()]
 ANSWERS, ANSWERS_02, ANSWERS_03 = read("answers"), read("0.2/answers"), read("0.3/answers")
+SUM_OF_ROOTS = re.compile(r"([\d*/()]|sqrt)+( [+-] ([\d*/()]|sqrt)+)+")
 TABLES_03 = sorted(path.name for path in release_03.FOLDER.glob("*.table.json"))
+
+
+def assert_same(found, stored):
+    """sympy's releases print a sum of roots in different orders, so those count as expressions."""
+
+    def meanings(texts):
+        return [sympy.sympify(text) if SUM_OF_ROOTS.fullmatch(text) else text for text in texts]
+
+    assert meanings(found) == meanings(stored)
 
 
 def opened(name):
@@ -53,20 +65,20 @@ def test_the_oldest_protocol_opens_too():
 @pytest.mark.parametrize("name", ANSWERS_02)
 def test_a_pickle_of_the_second_release_gives_the_same_answers(name):
     value = opened(f"0.2/{name}")
-    assert release_02.says(value) == ANSWERS_02[name]
-    assert release_02.says(pickle.loads(pickle.dumps(value))) == ANSWERS_02[name]
+    assert_same(release_02.says(value), ANSWERS_02[name])
+    assert_same(release_02.says(pickle.loads(pickle.dumps(value))), ANSWERS_02[name])
 
 
 def test_its_oldest_protocol_opens_too():
     for name, value in opened("0.2/protocol_0").items():
-        assert release_02.says(value) == ANSWERS_02[name]
+        assert_same(release_02.says(value), ANSWERS_02[name])
 
 
 @pytest.mark.parametrize("name", ANSWERS_03)
 def test_a_pickle_of_the_third_release_gives_the_same_answers(name):
     value = opened(f"0.3/{name}")
-    assert release_03.says(value) == ANSWERS_03[name]
-    assert release_03.says(pickle.loads(pickle.dumps(value))) == ANSWERS_03[name]
+    assert_same(release_03.says(value), ANSWERS_03[name])
+    assert_same(release_03.says(pickle.loads(pickle.dumps(value))), ANSWERS_03[name])
 
 
 @pytest.mark.parametrize("name", TABLES_03)
