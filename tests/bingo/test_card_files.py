@@ -515,3 +515,13 @@ def test_an_error_says_that_a_card_would_fit_if_transposed(ask):
 def test_transposing_is_not_advised_where_it_would_not_help():
     with pytest.raises(bp.InputError, match=r"column 1 takes 1 to 15$"):
         BINGO75.calls("line", Card(by_column(A).replace("14", "74")))
+
+
+def test_a_name_wrapped_in_its_cell():
+    text = "name,numbers\n" + rows(LINES, '"Ann\nRay {n}",{}')
+    assert [card.rows[0] for card in Card.several(text, 3)] == LINES
+
+
+def test_a_free_centre_between_empty_margins():
+    text = rows(map(flat, centred("Frei")), ",Card {n},{},,")
+    assert [flat(card.rows) for card in Card.several(text, 5)] == [flat(A), flat(B)]

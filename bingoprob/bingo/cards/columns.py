@@ -31,7 +31,7 @@ class _Column(NamedTuple):
 
 def lettered_columns(texts: list[str]) -> Sheet | None:
     """A block of rows for each five lines that have the letters of BINGO, if the text has such."""
-    typed = {f"line {n}": text for n, text in enumerate(texts, 1) if text.strip()}
+    typed = {f"line {n}": text for n, text in enumerate(texts, 1) if text.strip(" ,;|\t")}
     found = {where: _column(where, text) for where, text in typed.items()}
     if not _spell_bingo(list(found.values())):
         return None
@@ -80,7 +80,8 @@ def _cells(text: str) -> list[str]:
     """The entries of a list, however it is bracketed and split."""
     text = re.sub(r"(?i)free[ -]space", "free", text)
     text = re.sub(r"(?i),? (?:and|&) (?=\d)", " ", text)
-    text = re.sub(r"""["'\[\]{}]|^ *\(|\)? *\.? *$""", "", text)
+    text = re.sub(r"""["'\[\]{}]|^ *\(|(?<=\d)\)\.? *$""", "", text)
+    text = re.sub(r"(?<=\d)\.(?!\d)", "", text)  # a full stop
     if ";" in text:  # then a comma may be a decimal one
         text = re.sub(r"(?<=\d),0\b", "", text)
     if not re.search(_MARKS, text):

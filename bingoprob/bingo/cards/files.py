@@ -350,7 +350,11 @@ def _skipped_runs(texts: tuple[str, ...], rows: list[Line]) -> list[list[Line]]:
     """The runs of lines that are no rows, though they have about as many numbers."""
     if not texts or not rows:
         return []
-    taken = {row.where for row in rows}
+    lines = [Line(f"line {n}", [], text) for n, text in enumerate(texts, 1)]
+    spans = {row.where: row.text.count("\n") + 1 for row in rows}  # a quoted name may be wrapped
+    taken: set[str] = set()
+    for n, line in enumerate(lines):
+        taken.update(each.where for each in lines[n : n + spans.get(line.where, 0)])
     fewest = _fewest_numbers(rows)
     most = max(map(_count_balls, rows)) + _MOST_IN_A_LABEL
 
@@ -360,7 +364,6 @@ def _skipped_runs(texts: tuple[str, ...], rows: list[Line]) -> list[list[Line]]:
         numbers = sum(is_number(word) and word != "0" for word in re.findall(r"\w+", line.text))
         return fewest <= numbers <= most and not _is_heading(line.text)
 
-    lines = [Line(f"line {n}", [], text) for n, text in enumerate(texts, 1)]
     return [list(run) for are_lost, run in groupby(lines, is_lost) if are_lost]
 
 

@@ -286,7 +286,7 @@ _LABEL = re.compile(rf"(?:\d+ ?{_MARK} ?(?=[^\W\d]))?(?P<name>[^:,;|\t]+):(?P<sp
 _LINKED_LABEL = re.compile(
     rf"(?:\d+ ?{_MARK} ?)?(?P<name>[^\W\d][^:=,;|\t]*?)(?: *(?:[-=]>|=|→) *| +- +)"
     r"(?=(?:[BINGO]?\d+|\*)?(?:[ ,;|\t/]+(?:[BINGO]?\d+|\*|(?i:free)|"
-    r"[^\d ,;|\t/]+(?=[ ,;|\t]+\d))){2})"  # the last is a word for the free cell
+    r"(?![-._])[^\d ,;|\t/]+(?=[ ,;|\t]+\d))){2})"  # the last is a word for the free cell
 )
 _LIST_NUMBER = re.compile(r"#\d+ |\[\d+,?\] |\(\d+\) |\d+[.):] ")
 _KEY = re.compile(rf"{_NAME_HEADING.pattern}|nr|seat|table|book|strip|sheet|game")  # as in id:7
@@ -318,6 +318,8 @@ def beside_text(texts: list[str]) -> Sheet | None:
     headings, named = _named_columns(headings, split[top], len(columns))
     remarks = text_columns - _centre_column(columns, text_columns)
     kept = [i for i in columns if i not in remarks | named]
+    if remarks != text_columns:  # a card with a free centre has no other blanks
+        kept = [i for i in kept if any(columns[i])]
     numbers = [count_numbers(row) for row in rows]
     is_lone_title = len(rows) == 1 and numbers[0] < _FEWEST_ON_ONE_LINE
     is_mostly_blank = len(kept) * len(rows) > TICKET_WIDTH * sum(numbers)
