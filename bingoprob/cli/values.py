@@ -16,6 +16,7 @@ _COMMA_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")  # 10,100: likewise
 _ONE_NUMBER = re.compile(r"0,\d+%?(?:x\d+)?|\d+,\d+%|\d+(?:,\d{3})*,0\d\d")  # 0,5  1,5%  1,000
 _RANGE_MARK = re.compile(r"\.\.|(?<=\d)[-–:]")
 _FRACTION = re.compile(r"-?\d*[./]\d+")
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .xls files begin
 
 
 def _words(argument: str) -> list[str]:
@@ -91,6 +92,8 @@ def file_text(path: str, encoding: str | None = None, *, words: bool = False) ->
         raise InputError(f"cannot read {shown(path)}: {error.strerror}") from None
     if not data.strip(codecs.BOM_UTF8 + b" \t\r\n"):
         raise InputError(f"{shown(path)} is empty")
+    if data.startswith(_WORKBOOKS):
+        raise InputError(f"{shown(path)} is a workbook, not text: save its sheet as CSV")
     if encoding is not None:
         return _decoded(data, encoding, path)
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -60,22 +60,28 @@ def separators_in(line: Line, separator: str) -> int:
 
 
 def split_table(
-    texts: Sequence[str], rating: Rating = separators_in, separators: Iterable[str] = MARKS
+    texts: Sequence[str],
+    rating: Rating = separators_in,
+    separators: Iterable[str] = MARKS,
+    keeps_breaks: Callable[[str], bool] = lambda cell: False,
 ) -> TypedTable:
-    """Every line's cells. Spaces split them if none of the separators makes a row."""
+    """Every line's cells. Spaces split them if none of the separators makes a row.
+
+    A line break in a quoted cell becomes a space, unless `keeps_breaks` says so of the cell.
+    """
     best = None
     best_rating = 0
     whole_text = "\n".join(texts)
     for separator in separators:
         if separator not in whole_text and separator != SPACE:
             continue
-        lines = _split_lines(texts, separator, rating)
+        lines = _split_lines(texts, separator, rating, keeps_breaks)
         total = sum(rating(line, separator) for line in lines)
         if total > best_rating:
             best = TypedTable(separator, lines)
             best_rating = total
     if best is None:
-        return TypedTable(SPACE, _split_lines(texts, SPACE, rating))
+        return TypedTable(SPACE, _split_lines(texts, SPACE, rating, keeps_breaks))
     return best
 
 
@@ -100,7 +106,9 @@ def aligned(line: Line, header: Line) -> Line:
     return line.with_cells(cells)
 
 
-def _split_lines(texts: Sequence[str], separator: str, rating: Rating) -> list[Line]:
+def _split_lines(
+    texts: Sequence[str], separator: str, rating: Rating, keeps_breaks: Callable[[str], bool]
+) -> list[Line]:
     lines = []
     start = 0
     while start < len(texts):
@@ -111,7 +119,9 @@ def _split_lines(texts: Sequence[str], separator: str, rating: Rating) -> list[L
             height = closed_after or 1
             open_quote = closed_after is None
         own = texts[start : start + height]
-        cells = [" ".join(cell.split("\n")).strip() for cell in _cells(own, separator)]
+        cells = _cells(own, separator)
+        if height > 1:
+            cells = [cell if keeps_breaks(cell) else cell.replace("\n", " ") for cell in cells]
         lines.append(Line(f"line {start + 1}", cells, "\n".join(own), open_quote))
         start += height
     return lines

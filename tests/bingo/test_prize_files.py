@@ -1,7 +1,12 @@
-"""A file of prizes is read whole, or the reader stops and names the line. ⏎ is a line end."""
+"""A file of prizes is read, with one warning of what is left out, or stops the reader.
+
+⏎ is a line end.
+"""
 
 import csv
 import io
+import re
+import warnings
 from fractions import Fraction
 
 import pytest
@@ -17,6 +22,16 @@ NO_CALLS = [("line", 10, None), ("corners", 25, None)]
 def read(text, win=None):
     prizes = Prize.several(text.replace("⏎", "\n"), win=win)
     return [(str(prize.win), prize.amount, prize.within) for prize in prizes]
+
+
+def read_and_named(text, win=None):
+    """The prizes, and the lines and columns that the one warning names."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        prizes = read(text, win)
+    assert [warning.filename for warning in caught] in ([], [__file__])
+    message = "".join(str(warning.message) for warning in caught)
+    return prizes, re.findall(r"((?:line|column) \d+) \(", message)
 
 
 @pytest.mark.parametrize(
@@ -36,16 +51,13 @@ def read(text, win=None):
         "ball count win amount⏎50 blackout 1000⏎30 line 5",
         "Pattern Prize Amount Max calls⏎blackout 1000 50⏎line 5 30",
         "| win | pays | calls |⏎|-|-|-|⏎| **blackout** | **1000** | 50 |⏎| line | 5 | 30 |",
-        "1,blackout,1000,50⏎2,line,5,30",
         "blackout,1000,50 calls⏎line,5,within 30",
         "blackout,50,$1000⏎line,30,$5",
         "# win,calls,amount⏎blackout,50,1000⏎line,30,5",
         "blackout,1000,50⏎line,5,30⏎Total prizes,1005",
         "blackout,1000,50⏎line,5,30⏎Grand total: $1005",
-        "name,win,amount,calls⏎# Old,X,9,9⏎#1,blackout,1000,50⏎,line,5,30",
         'name,win,amount,calls⏎"# Top",blackout,1000,50⏎"# as of May, at last",,,⏎,line,5,30',
         'win,amount,calls,notes⏎blackout,1000,50,"rolls over⏎if not won"⏎line,5,30,a 12" pie',
-        "win,amount,calls,sold last week⏎blackout,1000,50,7⏎line,5,30,112",
         "win;amount;calls⏎Big games⏎blackout;1000;50⏎⏎WIN;AMOUNT;CALLS⏎line;5;30",
         'win,amount ($),calls⏎blackout,"1,000",50⏎line,500¢,30',
         "blackout;Rs. 1,000;50⏎line;Rs.5;30",
@@ -53,12 +65,22 @@ def read(text, win=None):
         "Pattern,Balls,Win⏎blackout,50,1000⏎line,30,5",
         "Pattern,Numbers called,Jackpot⏎blackout,50,1000⏎line,30,5",
         "maxCalls,prizeAmount,patternName⏎50,1000,blackout⏎30,5,line",
-        "Pattern,Balls,Card price,Prize,Percent⏎blackout,50,$1,$1000,2⏎line,30,$1,$5,9",
         "0,1,2⏎blackout,1000,50⏎line,5,30",
-        ",0,1,2⏎0,blackout,1000,50⏎1,line,5,30",
         "# pattern balls prize⏎blackout,50,1000⏎line,30,5",
         "blackout,1000,50⏎#X,3,30⏎// X,3,30⏎line,5,30",
         "blackout: $1000 50⏎line ..... $5 30",
+        "Pattern,Balls,Coins⏎blackout,50,1000⏎line,30,5",
+        "Pattern,Balls,Points⏎blackout,50,1000⏎line,30,5",
+        "Pattern Balls Coins⏎blackout 50 1000⏎line 30 5",
+        "win,amount,calls⏎blackout,1000,50th⏎line,5,by the 30th call",
+        "win,amount,calls⏎blackout,1000,1-50⏎line,5,1 to 30",
+        "blackout,1000,50th⏎line,5,30th",
+        "blackout,1000,1–50⏎line,5,1-30",
+        "Blackout - £1000 - 50 calls⏎Line – £5 (within 30 calls)",
+        "• blackout,1000,50⏎- line,5,30",
+        "win,amount,calls,notes⏎blackout,1000,50,last won by ball 47⏎line,5,30,$1 a card",
+        "win,amount,calls⏎# Line prizes are paid at 9⏎blackout,1000,50⏎line,5,30",
+        "Cash prizes⏎Pattern,Pattern type,Cash,Jackpot,Balls⏎blackout,a,1000,yes,50⏎line,b,5,no,30",
     ],
 )
 def test_the_meaning_is_plain(text):
@@ -87,16 +109,90 @@ TITLES = [
 @pytest.mark.parametrize("title", TITLES)
 @pytest.mark.parametrize("mark", ["; ", ",", "\t", " ", "   "])
 @pytest.mark.parametrize("header", ["", "win,amount,calls⏎"])
-def test_a_title_or_a_footer_with_no_amount(title, mark, header):
+def test_a_title_or_a_footer(title, mark, header):
     table = f"{header}blackout,1000,50⏎line,5,30".replace(",", mark)
-    assert read(f"{title}⏎{table}⏎{title}") == TWO
+    prizes, named = read_and_named(f"{title}⏎{table}⏎{title}")
+    assert prizes == TWO
+    if re.search(r"\d|Blackout", title):
+        assert named == ["line 1", "line 5" if header else "line 4"]
+    else:
+        assert named == []
+
+
+TABLE = "win,amount,calls⏎blackout,1000,50⏎line,5,30"
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (f"$1 Bingo⏎Machine 4021⏎Stake,1⏎{TABLE}", ["line 1", "line 2", "line 3"]),
+        (f"X,7,20⏎{TABLE}", ["line 1"]),
+        (f"{TABLE}⏎Cards cost $1 each⏎Total,1005⏎Good luck", ["line 4"]),
+        (f"{TABLE}⏎X;9;9⏎Full house: hamper⏎one thousand more", ["line 4", "line 5", "line 6"]),
+        ("win,amount,calls⏎blackout,1000,50⏎Corners round⏎line,5,30", ["line 3"]),
+        ("win,amount,calls⏎blackout,1000,50⏎Corners round,,⏎line,5,30", ["line 3"]),
+        ("blackout 1000 50⏎Corners round⏎line 5 30⏎Jackpot 5k", ["line 2", "line 4"]),
+        ("Tel: 01234 567890⏎blackout: 1000 50⏎line: 5 30⏎Note: no smoking", ["line 1"]),
+        ("name,win,amount,calls⏎#jackpot,X,9,9⏎#1,blackout,1000,50⏎,line,5,30", ["line 2"]),
+        (f"# X,9,9⏎{TABLE}⏎# X,9,9⏎// X,9", ["line 5", "line 6"]),
+        ("#jackpot,X,9,9⏎a,blackout,1000,50⏎b,line,5,30", ["line 1"]),
+        (",0,1,2⏎0,blackout,1000,50⏎1,line,5,30", ["column 1"]),
+        ("1,blackout,1000,50⏎2,line,5,30", ["column 1"]),
+        ("1.;blackout;1000 €;50⏎2.;line;5 €;30", ["column 1"]),
+        (
+            "Hall 7⏎win,amount,calls,cost,EV,odds⏎blackout,1000,50,$1,$0.20,9⏎line,5,30,$1,$0.70,7",
+            ["line 1", "column 4", "column 5"],
+        ),
+        ("Pattern,Min calls,Max calls,Prize⏎blackout,24,50,1000⏎line,4,30,5", ["column 2"]),
+        ("Prize,Pattern,Balls,Points⏎1000,blackout,50,7⏎5,line,30,2", ["column 4"]),
+        ("win,amount,calls,units,or⏎blackout,1000,50,3,X⏎line,5,30,2,", ["column 4", "column 5"]),
+        ("win amount calls cost⏎blackout 1000 50 $1⏎line 5 30 $1", ["column 4"]),
+    ],
+)
+def test_one_warning_names_what_is_left_out(text, named):
+    assert read_and_named(text) == (TWO, named)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "win,amount,cost⏎line,10,$1⏎corners,25,$1",
+        "win,amount,position⏎line,10,1st⏎corners,25,2nd",
+        "win,amount,notes⏎line,10,within 30 calls⏎corners,25,",
+    ],
+)
+def test_a_column_that_is_left_out_where_no_calls_are_given(text):
+    assert read_and_named(text) == (NO_CALLS, ["column 3"])
+
+
+def test_cents_share_the_one_warning():
+    assert read_and_named("Hall 7⏎line,10¢⏎corners,25¢") == (NO_CALLS, ["line 1"])
+
+
+@pytest.mark.parametrize("row", ["X...X", "X . . . X", "#...#", "10001"])
+@pytest.mark.parametrize("header", ["", "win,amount⏎"])
+def test_a_picture_on_the_lines_of_one_cell(row, header):
+    assert read(f'{header}"{"⏎".join([row] * 5)}",5') == [("/".join(["X...X"] * 5), 5, None)]
+
+
+@pytest.mark.parametrize("start", [b"PK\x03\x04\x14\0", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"])
+def test_a_workbook(start):
+    decoded = [start.decode(encoding, "replace") for encoding in ("cp1252", "utf-8")]
+    for workbook in (start, *decoded):
+        with pytest.raises(InputError, match=r"save .* as CSV"):
+            Prize.several(workbook)
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("1,line,$10⏎2,corners,$25", NO_CALLS),
-        ("1.;line;10 €⏎2.;corners;25 €", NO_CALLS),
+        ("Line - £10⏎Corners - £25", NO_CALLS),
+        ("1 Line - 10⏎2 Lines — 20", [("line", 10, None), ("2 lines", 20, None)]),
+        ("• Line: $10⏎•Corners:$25", NO_CALLS),
+        ("- Line: $10⏎* Corners-$25", NO_CALLS),
+        ("1st,line,10⏎2nd,corners,25", NO_CALLS),
+        ("line,10,last won by ball 47⏎corners,25,50 ball special", NO_CALLS),
+        ("win,amount,notes⏎line,10,last won by ball 47⏎corners,25,", NO_CALLS),
         ("line = 10⏎corners: 25", NO_CALLS),
         ("win,amount,calls⏎line,10,any⏎corners,25,no limit", NO_CALLS),
         ("# prize patterns⏎line,10⏎corners,25", NO_CALLS),
@@ -139,7 +235,7 @@ def test_amounts_that_are_all_in_cents_stay_so():
     "text",
     [
         "balls,pays⏎35,100⏎40,10",
-        "Hall 7⏎pays balls⏎100 35⏎10 40⏎Total 110",
+        "Hall⏎pays balls⏎100 35⏎10 40⏎Total 110",
         "35;$100⏎40;$10",
         "win,amount,calls⏎,100,35⏎X,10,40",
         "name,calls,amount⏎Top,35,100⏎Low,40,10",
@@ -158,15 +254,18 @@ def test_a_row_keeps_its_own_win():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("blackout;1000;50⏎corners,25,30⏎line,2,30", "line 1: .*one separator"),
-        ("corners,25,30⏎line,2,30⏎blackout 1000 50", "line 3: .*one separator"),
+        ("Line: $5⏎Corners: TBA⏎Blackout: $100", "line 2: .*TBA"),
+        ("Line: $5⏎Blackout: $100⏎Full house: hamper", "line 3: .*hamper"),
+        ("Line - £5⏎Corners - TBA", "line 2: .*TBA"),
+        ("Line: $5⏎Full hous: $100", "line 2"),
+        ("line 5 30⏎lnie 9 40", "line 2"),
+        ("line, 5⏎Full hous, 100", "line 2: .*pattern"),
+        ("win,amount⏎line,5⏎corners,", "line 3: .*no amount"),
+        ("win,amount,calls⏎line,5,41-50", "line 2: .*not a count"),
+        ("win,amount,deadline⏎line,5,30th", "line 1: .*'deadline'"),
+        ("Pattern,Prize,Payout⏎blackout,900,1000", "line 1: two columns"),
         ("win;calls;amount⏎corners,30,25⏎line,30,2", "line 1: .*one separator"),
-        ("blakout;1000;50⏎win,amount⏎line,2", "line 1: .*could be paid"),
-        ("Jackpot 2000⏎line,2,30", "line 1: .*could be paid"),
-        ("line,2,30⏎The jackpot is 1000 for a full card", "line 2: .*could be paid"),
-        ("line,2,30⏎We add €50 on Fridays", "line 2: .*could be paid"),
-        ("win,amount⏎Within 50 calls⏎line,2", "line 2: .*no amount"),
-        ("blackout,to come⏎line,2", "line 1: .*no amount"),
+        ("blackout,to come⏎line,2", "line 1: .*not a prize"),
         ("Muster;Kugeln;Betrag⏎line;30;2", "line 1: .*known header"),
         ('win,amount,name⏎blackout,1000,"Big⏎line,2,Low', "line 2: .*quote"),
         ('win,amount,name⏎blackout,1000,"Big⏎line,2,Low"⏎X,5,Mid', "line 2: .*quote"),
@@ -176,7 +275,7 @@ def test_a_row_keeps_its_own_win():
         ("win notes amount calls⏎line 5 30", "line 2: .*under .notes"),
         ("win  notes  amount  calls⏎line      5      30", "line 2: .*under .notes"),
         ("win amount name⏎line 5 Early bird", "line 2: .*do not match"),
-        ("win amount last won calls⏎line 5 2026-01-05 30", "line 1: .*'last'"),
+        ("win amount last won calls⏎line 5 2026-01-05 30", "line 2: .*under 'last'"),
         ("dubble line 5 30", "line 1: .*not clear"),
         ("1 blackout 1000⏎2 line 5", "line 2: .*numbered"),
         ("name win pays⏎Game 1 line 5⏎Game 2 line 9", "line 3: .*numbered"),
@@ -189,14 +288,8 @@ def test_a_row_keeps_its_own_win():
         ("blackout,Rupees 1000,50", "line 1: .*not clear"),
         ("1000 Lei,blackout,50", "line 1: .*not clear"),
         ("blackout,$1000,under 51", "line 1: .*not clear"),
-        ("blackout $1M⏎line 5 30", "line 1: .*could be paid"),
-        ("line,5,30⏎blackout;R1000", "line 2: .*could be paid"),
-        ("line,5,30⏎Jackpot 5k", "line 2: .*could be paid"),
         ("Amounts in thousands⏎line,5", "line 1: .*scales"),
         ("line,$5-10", "line 1: .*range"),
-        ("win,balls,prize,consolation⏎blackout,50,1000,100", "line 1: .*'consolation'"),
-        ("win,amount,calls,notes⏎X,9,,within 50 calls⏎line,5,30,", "line 1: .*on line 2.*calls"),
-        ("win,amount,notes⏎X,9,if it is won in 50 numbers", "line 1: .*on line 2.*calls"),
         ("win,calls,amount,notes⏎X,50,$1,500 guaranteed", r"line 2: \$1,500"),
         ("corners,R$ 12,50⏎line,R$ 2,50", "line 1: R. 12,50"),
         ("blackout, $1,000, 50⏎line, $5, 30", "line 1: .*quote a number"),
@@ -205,7 +298,6 @@ def test_a_row_keeps_its_own_win():
         ("line,10,1⏎corners,25,2", "line 1: .*numbered"),
         ("Prize,Pattern,Balls,Betrag⏎1,blackout,50,1000", "line 1: .*'Betrag'"),
         ("win,amount,deadline⏎blackout,1000,50 calls", "line 1: .*'deadline'.*line 2"),
-        ("win,amount,calls,bonus⏎blackout,1000,50,200", "line 1: .*'bonus'"),
         ("win,,amount⏎blackout,50,1000", "line 1: .*'50'"),
         ("blackout,1000,before the 50th ball⏎line,5,first 30 balls", "line 1: .*not clear"),
         ("win,calls,amount,notes⏎blackout,50,$1,500⏎line,30,$5,weekly", r"line 2: \$1,500"),
@@ -215,14 +307,8 @@ def test_a_row_keeps_its_own_win():
         ("corners,12,50 €⏎line,2,50 €", "line 1: 12,50 €"),
         ("corners,€12,50⏎line,€2,50", "line 1: €12,50"),
         ("win,amount,calls,notes⏎line,2,50,30⏎X,5,30,weekly", "line 2: 2,50"),
-        ("win,amount,notes⏎line,5,within 30 calls", "line 1: .*on line 2.*calls"),
-        ("Prize,Pattern,Balls,Gewinn⏎3,blackout,50,1000⏎7,line,30,5", "line 1: .*'Gewinn'"),
-        ("line,5⏎Super 500 for the first", "line 2: .*could be paid"),
-        ("line,5⏎blackout one thousand", "line 2: .*could be paid"),
         ("blackout 1 000", "line 1: 1 000 looks"),
         ("line 5 30⏎blackout 1 500", "line 2: 1 500 looks"),
-        ("Pattern,Prize,Balls,USD⏎blackout,900,50,1000", "line 1: .*'USD'"),
-        ("Pattern,Prize,Balls,Cash⏎blackout,900,50,1000", "line 1: two columns"),
         ("line,$100/50", "line 1: .*could be two"),
         ("line,100/50", "line 1: .*could be two"),
         ("line,5,60/30", "line 1: .*not a count"),

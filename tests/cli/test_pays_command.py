@@ -37,14 +37,13 @@ def test_files_as_they_are_saved(text):
         ("line,2\nX,1,000", "line 2.*more cells"),
         ("lnie,2,30\nX,5,30", "line 1.*not a prize"),
         ("win,amount\nline,2\nlnie,3", "line 3.*lnie"),
-        ("win,amount\nline,2\ntop line or X", "line 3.*no amount"),
+        ("win,amount\nline,2\ntop line or X,", "line 3.*no amount"),
         ("win,amount\nline,50%", "line 2.*percentage"),
         ("win,amount,cutoff\nline,2,30", "line 1.*cutoff"),
         ("win,amount,pays\nline,2,30", "two columns"),
         ("win,calls\nline,30", "no column"),
         ("30,line,2", "not clear"),
         ("X,1,000", "line 1.*one number"),
-        ("line,2,30\nlnie 5 30", "line 2"),
         ("hello", "no prizes"),
     ],
 )
@@ -79,3 +78,21 @@ def test_calls_that_serve_no_prize_give_a_warning(tmp_path, capsys):
     path.write_text("line,2,50", encoding="utf-8")
     assert main(["pays", str(path), "--calls", "30"]) == 0
     assert "--calls is not used" in capsys.readouterr().err
+
+
+def test_what_is_left_out_is_named_on_stderr(tmp_path, capsys):
+    path = tmp_path / "pays.csv"
+    path.write_text("$1 Bingo\nwin,amount,calls,cost\nline,2,30,$1", encoding="utf-8")
+    assert main(["pays", str(path)]) == 0
+    assert capsys.readouterr() == (
+        f"{BINGO75.pay_table([Prize('line', 2, within=30)]).table()}\n",
+        "bingoprob: warning: left out of the prizes: line 1 ('$1 Bingo'), column 4 ('cost')\n",
+    )
+
+
+@pytest.mark.parametrize("flags", [[], ["--encoding", "utf-8"]])
+def test_a_workbook_must_be_saved_as_csv(tmp_path, capsys, flags):
+    path = tmp_path / "pays.xlsx"
+    path.write_bytes(b"PK\x03\x04\x14\x00\xff")
+    assert main(["pays", str(path), *flags]) == 2
+    assert "as CSV" in capsys.readouterr().err

@@ -31,7 +31,7 @@ def test_any_card_text(text):
     read_everywhere(text)
 
 
-@pytest.mark.filterwarnings("ignore:every amount is in cents")
+@pytest.mark.filterwarnings("ignore:every amount is in cents", "ignore:left out of the prizes")
 @given(texts('line X 2 50 1,000 $ € ¢ , , ; | " # win amount calls name notes Total - / . ²'))
 def test_any_prize_text(text):
     for win in (None, "X"):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from bingoprob.bingo.patterns.pattern import Pattern, Win
-from bingoprob.bingo.prizes.files import naming, read_entries
-from bingoprob.errors import InputError, shown
+from bingoprob.bingo.prize_files.entries import naming, read_entries
+from bingoprob.errors import InputError, shown, warn
 from bingoprob.numbers.exact import Exact, value_text
 from bingoprob.numbers.numerals import THOUSANDS_POINT, ambiguous, tidy
 from bingoprob.reading.arguments import CountLike, NumberLike, read_count, read_number
@@ -49,23 +49,25 @@ class Prize(Stored):
     def several(cls, text: str, *, win: Win | None = None) -> list[Prize]:
         """The prizes in the text of a file, one on each line. `win` serves rows that name none.
 
-        The text is read whole, or an error names the line and what to change.
+        A row that is no prize or total is an error. One warning names the other lines and columns
+        that hold a win or a number.
 
         >>> Prize.several("Pattern;Prize;Balls\\nblackout;1.000,00 €;50")
         [<Prize: blackout within 50 calls pays 1000>]
         >>> Prize.several("balls,pays\\n35,100\\n40,10", win="X")
         [<Prize: X within 35 calls pays 100>, <Prize: X within 40 calls pays 10>]
         """
-        if not isinstance(text, str):
-            raise InputError(f"prizes are read from the text of a file, not {shown(text)}")
         common_win = None if win is None else Pattern(win)
         prizes = []
-        for entry in read_entries(text, has_win=common_win is not None):
+        entries, warning = read_entries(text, has_win=common_win is not None)
+        for entry in entries:
             own_win: Win = entry.win
             if common_win is not None and not entry.win:
                 own_win = common_win
             with naming(entry.line):
                 prizes.append(cls(own_win, entry.amount, within=entry.within, name=entry.name))
+        if warning:
+            warn(warning)
         return prizes
 
     @property

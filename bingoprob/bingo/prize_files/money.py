@@ -11,6 +11,7 @@ from bingoprob.numbers.numerals import ambiguous, tidy
 from bingoprob.reading.arguments import read_number
 
 CENT = "¢"
+MOST_LIKELY_CALLS = 199  # in 1,500 or 1 250, the last three digits are no count of calls
 
 _SPELLINGS = {
     "$": "dollar dollars",

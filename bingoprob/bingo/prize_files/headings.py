@@ -1,0 +1,73 @@
+"""The headings that are known, and the role that each gives its column."""
+
+import re
+
+from bingoprob.bingo.prize_files.cells import LONGEST_CELL, is_prize, plain
+from bingoprob.bingo.prize_files.money import currency_of
+from bingoprob.reading.arguments import plain_words
+from bingoprob.reading.tables import Line
+
+ADD_HEADER = "add a header such as win,amount,calls"
+
+_WIN = r"(?:win|winning|bingo)? ?(?:win|pattern|shape|combination)s?"
+_PAID = r"(?:prize |win |pay |payout |cash )?"
+_CALLS = r"(?:(?:max\.?|maximum|within|by|in|(?:number |no\.? )?of) )?(?:call|ball|draw)s?"
+# Of two headings for one role, the one that is listed first has it.
+_HEADINGS = [
+    ("win", _WIN),
+    ("win", rf"{_WIN} (?:name|type)"),
+    ("amount", rf"{_PAID}(?:amount|pay|pay ?out|payoff|award|value|credit)s?"),
+    ("prize", r"prizes?"),  # it may head the amounts, the wins or the names
+    ("amount", rf"{_PAID}(?:reward|cash|money)s?|winnings|cash prizes?"),
+    ("amount", r"(?:coin|point)s?(?: won| paid)?"),
+    ("amount", r"jackpot|worth"),
+    ("calls", rf"{_CALLS}(?: limit| count| called| drawn)?|within|limit"),
+    ("calls", r"numbers (?:called|drawn)|max numbers"),
+    ("name", r"(?:prize )?(?:name|label|title)"),
+    ("currency", r"currency|units?"),
+]
+_REMARKS = re.compile(r"(?:note|comment|remark|description|detail|sponsor)s?")
+_FIGURES = re.compile(
+    r"(?:(?:prize|game|row|pattern) ?)?(?:#|id|no\.?|nr\.?|rank|tier|level|code)"
+    r"|(?:prize|game|row) number|game|row|index|order|place|unnamed: \d+|date|time"
+    r"|chance|probability|odds|return|rtp|frequency|winners"
+    r"|(?:card|ticket) (?:price|cost)|entry fee"
+)
+_BRACKETS = re.compile(r"\(.*\)|\[.*\]")
+
+
+def role_of(heading: str) -> str | None:
+    rank = rank_of(heading)
+    return None if rank is None else _HEADINGS[rank][0]
+
+
+def rank_of(heading: str) -> int | None:
+    """Its place in the list of headings."""
+    if len(heading) > LONGEST_CELL or needs_no_role(heading):
+        return None
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading)  # maxCalls
+    words = plain_words(re.sub(r"[:*#]", "", _BRACKETS.sub("", spaced))).split()
+    bare = [word for word in words if not currency_of(word)]  # "amount in euros"
+    in_credits = [word for word in words if currency_of(word) in (None, "credit", "coin")]
+    for text in map(" ".join, (in_credits, bare)):
+        for rank, (_, pattern) in enumerate(_HEADINGS):
+            if re.fullmatch(pattern, text.strip("$€£ ").removesuffix(" in")):
+                return rank
+    return None
+
+
+def needs_no_role(heading: str) -> bool:
+    """Whether it is known to head what does not bear on the prizes."""
+    words = plain_words(_BRACKETS.sub("", heading[:LONGEST_CELL]))
+    return bool(_REMARKS.fullmatch(words) or _FIGURES.fullmatch(words))
+
+
+def is_remarks(heading: str) -> bool:
+    return bool(_REMARKS.fullmatch(plain(heading)))
+
+
+def is_header(line: Line) -> bool:
+    """Whether it has two known headings, of which one gives a role."""
+    with_role = sum(role_of(cell) is not None for cell in line.filled)
+    known = with_role + sum(map(needs_no_role, line.filled))
+    return with_role > 0 and known > 1 and not is_prize(line)
