@@ -4,14 +4,25 @@ Both come from one sweep (see `sweep.py`). Its state is the shapes that are stil
 means that none of their cells has been missed, and how many shapes are complete.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bingoprob.bingo.counting.sweep import Path, sweep
-from bingoprob.bingo.counting.tallies import Groups, Packing, Tally, all_markings
+from bingoprob.bingo.counting import many_cards
+from bingoprob.bingo.counting.sweep import Path, afford_states, sweep
+from bingoprob.bingo.counting.tallies import COUNTING, Groups, Packing, Tally, all_markings
 from bingoprob.bingo.patterns.goals import Goal
-from bingoprob.bingo.patterns.grid import union
+from bingoprob.bingo.patterns.grid import members, union
+from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import cached
+from bingoprob.runtime.costs import SECOND, as_float, sum_cost
+
+_SHORT_STATE = 256  # bits, which the sweep's own costs allow for
+_LONG_STATE_PASSES = 3  # a long state is masked, and hashed for each look-up
+_FEW_NEEDS = 4  # the sweep's own costs allow for the effects of these
+_NEED_COST = 0.3  # of one need in one effect, apart from its passes over the state
+_EFFECT_BYTES = 200  # a kept effect, apart from its digits
+_MANY_HALF_DONE = 64  # shapes, which is more than the lines of five cards
+_DEAREST_BOUND = SECOND / 5  # a dearer one is for tangled shapes, of which it proves little
 
 
 @cached(64)
@@ -61,6 +72,8 @@ class Automaton(Path):
 
         shapes: list[int] = []
         spans = set()
+        self._counts: list[many_cards.Count] = []
+        self._others: list[int] = []  # the shapes that are in no count
         self._needs: list[_Need] = []
         place = sum(len(own) for _, own in needs)
         for wanted, own in needs:
@@ -69,8 +82,13 @@ class Automaton(Path):
             place += wanted.bit_length()
             if wanted > 1 and all(shape.bit_count() == 1 for shape in own):
                 spans.add(union(own))
+            if wanted > 1 and sorted(own) == list(members(union(own))):
+                self._counts.append((wanted, union(own)))
+            else:
+                self._others += own
         self.start = (1 << len(shapes)) - 1
         self.counters = (1 << place) - 1 - self.start
+        self.long_bits = max(place - _SHORT_STATE, 0)
         super().__init__(shapes, groups, sorted(spans))
 
         self.ending: dict[int, int] = {}
@@ -79,6 +97,28 @@ class Automaton(Path):
             self.ending[cell] = self.through[cell] & ~later
             later |= self.through[cell]
         self._effects: dict[int, tuple[int, int] | None] = {}
+        self._need_cost = _NEED_COST + 3 * sum_cost(self.long_bits)
+
+    def afford_sweep(self, growth: Mapping[int, int]) -> None:
+        """Refuse now if the states that are sure to come are past the limits."""
+        if len(self._counts) > _FEW_NEEDS:
+            sure = many_cards.states_of_counts(self._counts, self._others, self.order)
+            # Those states differ in their counters, so a counted cell has an effect for each.
+            counted = union(cells for _, cells in self._counts)
+            effects = as_float(sum(n for n, cell in zip(sure, self.order) if cell & counted))
+            reserve(self._bytes_of(effects), COUNTING)
+            afford(effects * len(self._needs) * self._need_cost, COUNTING)
+        elif self.half_done(many_cards.WINDOW) > _MANY_HALF_DONE:
+            self.afford(growth, _DEAREST_BOUND)
+            sure = many_cards.states_of_shapes(self._shapes, self.order)
+        else:
+            self.afford(growth)
+            return
+        afford_states(sure, self.order, growth, self.long_bits)
+
+    def _bytes_of(self, effects: float) -> float:
+        """An effect is kept as three integers, each up to as long as a state."""
+        return effects * (_EFFECT_BYTES + self.long_bits / 3)
 
     def count(self, state: int, need: int = 0) -> int:
         """How many of a need's shapes are complete, up to the number that it wants."""
@@ -88,6 +128,9 @@ class Automaton(Path):
     def effect(self, key: int) -> tuple[int, int] | None:
         """For counters and the shapes just completed: bits to keep and bits to set. None wins."""
         if key not in self._effects:
+            reserve(self._bytes_of(len(self._effects)), COUNTING)
+            if len(self._needs) > _FEW_NEEDS:
+                charge(len(self._needs) * self._need_cost, COUNTING)
             self._effects[key] = self._effect(key)
         return self._effects[key]
 
@@ -127,6 +170,8 @@ class Automaton(Path):
         for i, need in enumerate(self._needs):
             ends_here = need.shapes & self.ending[cell] and not need.shapes & later
             if need.wanted > 1 and ends_here:
+                if len(self._needs) > _FEW_NEEDS:
+                    charge(len(states) * self._need_cost, COUNTING)
                 merged: dict[int, int] = {}
                 for state, ways in states.items():
                     count = self.count(state, i)
@@ -168,5 +213,7 @@ def _final_states(automaton: Automaton, packing: Packing) -> dict[int, int]:
                 following[state] = ways << shift
         return automaton.forget(following, cell)
 
-    automaton.afford(packing.shift)
-    return sweep(automaton.start, transition, automaton.order, packing.shift)
+    automaton.afford_sweep(packing.shift)
+    order, bits = automaton.order, automaton.long_bits
+    passes = dict.fromkeys(order, _LONG_STATE_PASSES) if bits else None
+    return sweep(automaton.start, transition, order, packing.shift, passes, bits)

@@ -9,6 +9,7 @@ This is the transfer-matrix method, known for graphs as frontier-based search; s
 https://github.com/junkawahara/frontier. `markings.py` and `lacking.py` give the transitions.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -114,19 +115,35 @@ class Path:
     def _is_long(self) -> bool:
         return _most_states(self.order, self.through) >= _FEW_STATES
 
-    def afford(self, growth: Mapping[int, int]) -> None:
-        """Refuse now if the states that these shapes are sure to make are past the limits."""
-        if not self._is_long():
-            return
-        charge(_BOUND_COST * len(self.order) * sum(map(int.bit_count, self._shapes)), COUNTING)
-        bits = 0
-        work = peak = 0.0
-        for cell, states in zip(self.order, sure_states(self._shapes, self.order)):
-            bits += growth[cell]
-            peak = max(peak, _bytes(states, bits))
-            work += as_float(states) * _state_cost(bits)
-        reserve(peak, COUNTING)
-        afford(work, COUNTING)
+    def afford(self, growth: Mapping[int, int], dearest: float = math.inf) -> None:
+        """Refuse now if the states that these shapes are sure to make are past the limits.
+
+        The proof is left out if its own work would be past `dearest`.
+        """
+        cost = _BOUND_COST * len(self.order) * sum(map(int.bit_count, self._shapes))
+        if self._is_long() and cost <= dearest:
+            charge(cost, COUNTING)
+            afford_states(sure_states(self._shapes, self.order), self.order, growth)
+
+    def half_done(self, step: int) -> int:
+        """How many shapes are half-done after this many cells."""
+        begun = union(self.through[cell] for cell in self.order[:step])
+        unfinished = union(self.through[cell] for cell in self.order[step:])
+        return (begun & unfinished).bit_count()
+
+
+def afford_states(
+    sure: Sequence[int], order: Sequence[int], growth: Mapping[int, int], state_bits: int = 0
+) -> None:
+    """Refuse now if a sweep with these numbers of states is past the limits."""
+    bits = state_bits
+    work = peak = 0.0
+    for cell, states in zip(order, sure):
+        bits += growth[cell]
+        peak = max(peak, _bytes(states, bits))
+        work += as_float(states) * _state_cost(bits)
+    reserve(peak, COUNTING)
+    afford(work, COUNTING)
 
 
 # The search for an order: greedy starts, and then local search.

@@ -34,6 +34,17 @@ _ORBIT_EXCESS = 1.1  # some orbits are smaller than the group, so there are more
 _LARGEST_SIDE = 6  # of a square card that truth tables can hold
 
 
+def with_bit(i: int, size: int) -> int:
+    """Of `size` markings, those that have cell i: runs of 2^i zeros and 2^i ones, in turn."""
+    run = 1 << i
+    markings = ((1 << run) - 1) << run
+    length = 2 * run
+    while length < size:
+        markings |= markings << length
+        length *= 2
+    return markings
+
+
 class TruthTables(Caching):
     """For these winning `sets`. Each symmetry in `group` must keep them, and the `inner` cells."""
 
@@ -47,18 +58,8 @@ class TruthTables(Caching):
         self._group = group
         self._size = 1 << len(self._inner)
         self._all = (1 << self._size) - 1
-        self._having = [self._with_bit(i) for i in range(len(self._inner))]
+        self._having = [with_bit(i, self._size) for i in range(len(self._inner))]
         self._classes = self._by_shift()
-
-    def _with_bit(self, i: int) -> int:
-        """The markings that have inner cell i: runs of 2^i zeros and 2^i ones, in turn."""
-        run = 1 << i
-        markings = ((1 << run) - 1) << run
-        length = 2 * run
-        while length < self._size:
-            markings |= markings << length
-            length *= 2
-        return markings
 
     def _by_shift(self) -> list[tuple[int, int]]:
         """The inner markings by their hits, each with the place of those hits in a packed tally."""
