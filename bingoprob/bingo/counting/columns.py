@@ -16,13 +16,14 @@ from bingoprob.kernels.binomials import binomial_row
 from bingoprob.kernels.convolution import pack, unpack
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.costs import product_cost, sum_cost
+from bingoprob.stored import Stored
 
 _WHAT = "counting the random cards of this game"
 _UNPACKING_COST = 1 / 5  # for each state
 
 
 @dataclass(frozen=True)
-class Columns:
+class Columns(Stored):
     """Each group of cells takes its numbers from its own `share` of balls; some are out."""
 
     groups: Groups

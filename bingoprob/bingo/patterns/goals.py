@@ -14,6 +14,7 @@ from bingoprob.bingo.patterns.grid import union
 from bingoprob.kernels.binomials import choose
 from bingoprob.runtime.budget import charge
 from bingoprob.runtime.caching import cached
+from bingoprob.stored import Stored
 
 Need = tuple[int, tuple[int, ...]]  # at least this many of these shapes
 
@@ -36,7 +37,7 @@ def _open_needs(clause: Iterable[Need]) -> list[Need]:
 
 
 @dataclass(frozen=True)
-class Goal:
+class Goal(Stored):
     """A win meets every need of some clause. An empty clause has been met already."""
 
     clauses: tuple[tuple[Need, ...], ...]

@@ -16,6 +16,7 @@ from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import union
 from bingoprob.bingo.stages.terms import WHAT, Terms, terms_of
 from bingoprob.runtime.budget import afford, charge, reserve
+from bingoprob.runtime.caching import Cache, cached
 from bingoprob.runtime.costs import as_float, sum_cost
 from bingoprob.runtime.progress import track
 from bingoprob.stored import Stored
@@ -26,6 +27,7 @@ Step = Callable[[Layers], Iterable[Iterable[int]]]
 _ENTRY_BYTES = 200  # an entry of the table, and those of the tables that a query makes from it
 _ENTRY_COST = 0.5  # of placing an entry, apart from its terms
 _PASS_COST = 0.1  # of taking an entry through one step
+_KEPT_ENTRIES = 1_000_000  # of joint laws: one of three 90-ball stages, and many of two
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,10 @@ def endings(goals: Sequence[Goal], unmade: Sequence[Goal], columns: Columns, bal
         for place, value in zip(_places(order, balls), values):
             waiting[place] = value
     return Endings(tuple(waiting), (balls + 1,) * stages)
+
+
+_KEPT: Cache[Endings] = Cache(_KEPT_ENTRIES)
+kept_endings = cached(_KEPT, size=lambda law: len(law.waiting))(endings)
 
 
 def _completions(new: tuple[int, ...], most: int, balls: int) -> int:

@@ -11,16 +11,20 @@ from itertools import product
 from math import comb, inf
 from typing import Any
 
-from bingoprob.bingo.stages.endings import Endings, on
+from bingoprob.bingo.counting.columns import Columns
+from bingoprob.bingo.patterns.goals import Goal
+from bingoprob.bingo.stages.endings import Endings, kept_endings, on
 from bingoprob.bingo.stages.halls import PowerSums, ending_pairs
 from bingoprob.bingo.stages.terms import WHAT
+from bingoprob.bingo.stages.waits import WAIT_BYTES, Waits
 from bingoprob.collecting.laws import wait_for
 from bingoprob.collecting.odds import EqualOdds
 from bingoprob.distributions import search
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.finite import Finite
+from bingoprob.distributions.generating import RationalFunction
 from bingoprob.distributions.law import Law, Shape
-from bingoprob.distributions.mixtures import mixture
+from bingoprob.distributions.mixtures import Mixture, mixture
 from bingoprob.errors import InputError
 from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.numbers.bounds import Number
@@ -28,11 +32,15 @@ from bingoprob.numbers.exact import ONE, Exact
 from bingoprob.numbers.proof import sign
 from bingoprob.reading.arguments import is_list, read_list, read_probability
 from bingoprob.runtime.budget import charge, job, reserve
+from bingoprob.runtime.caching import Caching, lazy
 from bingoprob.runtime.costs import product_cost
+from bingoprob.stored import Stored
+from bingoprob.symbolic.expressions import Expression
 
 Pair = tuple[int, int]  # the hits or the new balls on which the two stages end
 
 _CHANCE_BYTES = 250  # a value and its weights in a table, apart from their digits
+_NEW_WAIT_COST = 15  # of making the wait for one pair, and its shape
 
 
 def _ending_hits(two: Endings) -> dict[Pair, int]:
@@ -67,29 +75,120 @@ def in_a_hall(two: Endings, cards: int) -> PowerSums:
     return PowerSums.of({gap: PowerSum.combined(parts) for gap, parts in by_gap.items()}, cards)
 
 
-def with_replacement(two: Endings, cards: int, cage: int) -> Law:
-    """A mixture, over the pairs of endings, of the wait from the one new ball to the other."""
-    choice: Law
-    if cards == 1:
-        weights = _ending_hits(two)
-        pairs = list(weights)
-        choice = Finite.of(enumerate(weights.values()))
-    else:
-        chances = {(a, b): chance for a, b, chance in ending_pairs(two)}
-        pairs = list(chances)
-        choice = PowerSums.of(dict(enumerate(chances.values())), cards)
+def _lead(choice: Law, pairs: Sequence[Pair], balls: int, cage: int) -> Law:
+    """The calls by which the second of a chosen pair is later, or else 0."""
+    waits: dict[int, Law] = dict.fromkeys(range(len(pairs)), Finite.certain(0))
+    for i, (a, b) in enumerate(pairs):
+        if a < b:
+            waits[i] = wait_for(EqualOdds(cage, balls - a), b - a)
+    law = mixture(choice, waits)
+    if isinstance(law, Mixture):
+        return Waits(law.choice, law.branches)
+    return law
 
-    def lead(ordered: Sequence[Pair]) -> Law:
-        """The calls by which the second of each pair is later, or else 0."""
-        waits: dict[int, Law] = dict.fromkeys(range(len(ordered)), Finite.certain(0))
-        for i, (a, b) in enumerate(ordered):
-            if a < b:
-                waits[i] = wait_for(EqualOdds(cage, two.balls - a), b - a)
-        return mixture(choice, waits)
 
-    if all(a <= b for a, b in pairs):
-        return lead(pairs)
-    return TwoSided(lead(pairs), lead([(b, a) for a, b in pairs]))
+def _swapped(pairs: Sequence[Pair]) -> list[Pair]:
+    return [(b, a) for a, b in pairs]
+
+
+def with_replacement(two: Endings, cage: int) -> Law:
+    """On one card: a mixture, over the pairs of hits, of the wait from the one to the other."""
+    weights = _ending_hits(two)
+    pairs = list(weights)
+    reserve(len(pairs) * WAIT_BYTES, WHAT)
+    choice = Finite.of(enumerate(weights.values()))
+    above = _lead(choice, pairs, two.balls, cage)
+    if is_in_order(two):
+        return above
+    return TwoSided(above, _lead(choice, _swapped(pairs), two.balls, cage))
+
+
+def is_in_order(two: Endings) -> bool:
+    """Whether the second stage never ends first, on one card and so in any hall."""
+    return all(a <= b for a, b in _ending_hits(two))
+
+
+@dataclass(frozen=True)
+class ReplacedHall(Stored, Caching):
+    """Two stages of a hall with replacement, and the `calls` on which each ends.
+
+    Their joint law grows as the square of the balls. The mean gap does without it.
+    """
+
+    goals: tuple[Goal, ...]
+    unmade: tuple[Goal, ...]
+    columns: Columns
+    cards: int
+    cage: int
+    calls: tuple[Law, Law]
+
+    def gap(self, in_order: bool) -> Law:
+        if in_order:
+            return HallGap(self)
+        return TwoSidedHallGap(HallLead(self), HallLead(self, swapped=True), self)
+
+    def mean_gap(self) -> Number:
+        first, second = self.calls
+        return second.moment(1) - first.moment(1)
+
+    @lazy
+    def pairs(self) -> tuple[Law, list[Pair]]:
+        """The pairs of new balls on which the stages can end, and the law of their index."""
+        two = kept_endings(self.goals, self.unmade, self.columns, self.columns.balls)
+        chances = {}
+        for a, b, chance in ending_pairs(two):
+            chances[a, b] = chance
+            reserve(len(chances) * WAIT_BYTES, WHAT)
+        charge(len(chances) * _NEW_WAIT_COST, WHAT)
+        return PowerSums.of(dict(enumerate(chances.values())), self.cards), list(chances)
+
+
+@dataclass(frozen=True)
+class HallLead(Law):
+    """The calls by which a hall's second stage is later, or else 0; if `swapped`, its first."""
+
+    hall: ReplacedHall
+    swapped: bool = False
+
+    @lazy
+    def _law(self) -> Law:
+        choice, pairs = self.hall.pairs
+        if self.swapped:
+            pairs = _swapped(pairs)
+        return _lead(choice, pairs, self.hall.columns.balls, self.hall.cage)
+
+    def _shape(self) -> Shape:
+        return self._law.shape
+
+    def _sf(self, n: int) -> Number:
+        return self._law.sf(n)
+
+    def _pmf(self, n: int) -> Number:
+        return self._law.pmf(n)
+
+    def _moment(self, order: int) -> Number:
+        return self._law.moment(order)
+
+    def _generating(self) -> RationalFunction:
+        return self._law.generating
+
+    def converges(self, size: Expression) -> bool:
+        return self._law.converges(size)
+
+    def pgf(self, z: Expression) -> Expression:
+        return self._law.pgf(z)
+
+    def cdf_formula(self, n: Expression) -> Expression:
+        return self._law.cdf_formula(n)
+
+
+class HallGap(HallLead):
+    """Where the second stage never ends first, its lead is the gap."""
+
+    def moment(self, order: int) -> Number:
+        if order == 1:
+            return self.hall.mean_gap()
+        return super().moment(order)
 
 
 @dataclass(frozen=True)
@@ -156,6 +255,16 @@ class TwoSided(Law):
             if lead(self.pmf, -distance) >= 0:
                 best = -distance
         return best
+
+
+@dataclass(frozen=True)
+class TwoSidedHallGap(TwoSided):
+    hall: ReplacedHall
+
+    def moment(self, order: int) -> Number:
+        if order == 1:
+            return self.hall.mean_gap()
+        return super().moment(order)
 
 
 class TwoSidedDistribution(Distribution):

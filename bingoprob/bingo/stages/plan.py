@@ -16,7 +16,7 @@ from bingoprob.bingo.patterns.grid import union
 from bingoprob.bingo.position import Position
 from bingoprob.bingo.prizes.plan import Plan as PrizePlan
 from bingoprob.bingo.stages import gaps, halls
-from bingoprob.bingo.stages.endings import Endings, endings
+from bingoprob.bingo.stages.endings import Endings, kept_endings
 from bingoprob.bingo.stages.terms import WHAT
 from bingoprob.collecting.laws import redrawn
 from bingoprob.collecting.odds import EqualOdds
@@ -26,15 +26,11 @@ from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.numbers.bounds import Number
 from bingoprob.numbers.exact import ONE
 from bingoprob.runtime.budget import afford, charge
-from bingoprob.runtime.caching import Cache, Caching, cached
+from bingoprob.runtime.caching import Caching, cached
 from bingoprob.runtime.costs import as_float, product_cost
 
 _SUBSET_COST = 20  # the least that the chance for one set of stages takes
 _COUNTS_COST = 3  # of one list of counts of new balls, apart from its weight
-_KEPT_ENTRIES = 1_000_000  # of joint laws: one of three 90-ball stages, and many of two
-
-_ENDINGS: Cache[Endings] = Cache(_KEPT_ENTRIES)
-_endings = cached(_ENDINGS, size=lambda law: len(law.waiting))(endings)
 
 
 class Plan(Caching):
@@ -57,13 +53,13 @@ class Plan(Caching):
 
     def _over_balls(self, stages: Sequence[int]) -> Endings:
         goals = tuple(self._goals[i] for i in stages)
-        return _endings(goals, self._unmade, self._columns, self._columns.balls)
+        return kept_endings(goals, self._unmade, self._columns, self._columns.balls)
 
     def _over_hits(self, stages: Sequence[int]) -> Endings:
         """Where some of a card's cells have been called, other balls stand in for them."""
         goals = tuple(self._goals[i] for i in stages)
         cells = union(goal.cells for goal in (*goals, *self._unmade)).bit_count()
-        return _endings(goals, self._unmade, self._columns, min(cells, self._columns.balls))
+        return kept_endings(goals, self._unmade, self._columns, min(cells, self._columns.balls))
 
     def calls(self, stage: int) -> Law:
         if not self._unmade:
@@ -84,15 +80,17 @@ class Plan(Caching):
     def gap(self, first: int, second: int) -> Law:
         if self._goals[first] == self._goals[second]:
             return Finite.certain(0)
+        both, cage = [first, second], self._position.balls
+        if not self._position.rules.replace:
+            if self._cards == 1:
+                return gaps.on_one_card(self._over_hits(both), cage)
+            return gaps.in_a_hall(self._over_balls(both), self._cards)
         if self._cards == 1:
-            two = self._over_hits([first, second])
-        else:
-            two = self._over_balls([first, second])
-        if self._position.rules.replace:
-            return gaps.with_replacement(two, self._cards, self._position.balls)
-        if self._cards == 1:
-            return gaps.on_one_card(two, self._position.balls)
-        return gaps.in_a_hall(two, self._cards)
+            return gaps.with_replacement(self._over_hits(both), cage)
+        goals = (self._goals[first], self._goals[second])
+        calls = (self.calls(first), self.calls(second))
+        hall = gaps.ReplacedHall(goals, self._unmade, self._columns, self._cards, cage, calls)
+        return hall.gap(gaps.is_in_order(self._over_hits(both)))
 
     def same_winner(self, stages: Sequence[int]) -> Number:
         distinct = {self._goals[i]: i for i in sorted(stages)}
