@@ -1,16 +1,25 @@
 """Collecting as a Markov chain, draw by draw. A walk stops once its goal is held or paid for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import cast
 
 from bingoprob.collecting.odds import KEPT_STATES, EqualOdds, Lacking, Odds
 from bingoprob.collecting.pity import Purse
 from bingoprob.formulas.pity import next_draw
 from bingoprob.markov.forward import Moves, StateWalk, Walk
-from bingoprob.runtime.budget import charge
+from bingoprob.runtime.budget import charge, reserve
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import sum_cost
 
 State = tuple[Lacking, int]  # what each class lacks, and the points in hand
+
+_WHAT = "following every draw of this model"
+
+# Finding a move with pity. The walk itself charges only for making it.
+_OUTCOME_COST = 0.7
+_CLASS_COST = 0.02  # a state's count for one class is copied, added up and hashed
+_MOVE_BYTES = 200  # apart from those counts
+_CLASS_BYTES = 8
 
 
 def kinds_missing(state: State) -> int:
@@ -36,17 +45,45 @@ def _after_spending(purse: Purse, spare: int, lacking: Lacking, points: int) -> 
 def any_draws(odds: Odds, purse: Purse, goal: int) -> StateWalk:
     """The walk until `goal` more kinds are held or paid for, with any packs or weights."""
     spare, earn, scale = odds.missing - goal, purse.pity.earn, odds.scale
+    outcome_cost = _OUTCOME_COST + len(odds.lacking) * _CLASS_COST
 
     def moves(state: State) -> Moves:
         lacking, points = state
+        outcomes = odds.outcomes(lacking)
+        charge(len(outcomes) * outcome_cost, _WHAT)
         found = []
-        for weight, left, wasted in odds.outcomes(lacking):
+        for weight, left, wasted in outcomes:
             after = _after_spending(purse, spare, left, points + wasted * earn)
             if after is not None:
                 found.append((after, weight))
         return scale, found
 
-    return StateWalk(_after_spending(purse, spare, odds.lacking, purse.points), moves)
+    return _PityWalk(_after_spending(purse, spare, odds.lacking, purse.points), moves, purse, spare)
+
+
+class _PityWalk(StateWalk):
+    """A state has a count for each class of weights, so its moves alone may fill the memory."""
+
+    def __init__(
+        self, start: State | None, moves: Callable[[State], Moves], purse: Purse, spare: int
+    ) -> None:
+        super().__init__(start, moves)
+        self._cost = purse.pity.cost
+        self._spare = spare
+        self._classes = len(start[0]) if start else 0
+
+    def advance(self, step: int, size: int) -> int:
+        if self._classes > 1:
+            moves = sum(self._sure_moves(cast(State, state)) for state in self.states())
+            reserve(moves * (_MOVE_BYTES + self._classes * _CLASS_BYTES), _WHAT)
+        return super().advance(step, size)
+
+    def _sure_moves(self, state: State) -> int:
+        """One for each class that lacks a kind, unless one more kind ends the walk."""
+        lacking, points = state
+        if sum(lacking) - 1 - points // self._cost <= self._spare:
+            return 0
+        return len(lacking) - lacking.count(0)
 
 
 def plain_draws(odds: Odds, goal: int) -> StateWalk:
@@ -127,7 +164,7 @@ class SingleDraws(Walk):
 
     def advance(self, step: int, size: int) -> int:
         each_state = 0.1 + 3 * sum_cost(size)  # two short products and a sum
-        charge(2 + len(self._weights) * each_state, "following every draw of this model")
+        charge(2 + len(self._weights) * each_state, _WHAT)
         total = self._odds.scale
         if not self._replace:
             total -= self._draws

@@ -33,8 +33,9 @@ from bingoprob.numbers.bounds import (
 )
 from bingoprob.numbers.exact import ZERO, Exact, reduced
 from bingoprob.numbers.integers import powers
-from bingoprob.runtime.budget import afford
+from bingoprob.runtime.budget import afford, charge
 from bingoprob.runtime.caching import Caching, cached, lazy
+from bingoprob.runtime.costs import gcd_cost
 from bingoprob.stored import Stored
 from bingoprob.symbolic import signs
 from bingoprob.symbolic.expressions import Expression, expression, index_symbol
@@ -47,6 +48,7 @@ Outcome = tuple[int, Lacking, int]  # a draw's weight, what is then lacking, and
 SetTerm = Callable[[Expression, Expression, Expression], Expression]
 
 KEPT_STATES = 10_000  # whose moves are cached: a walk meets the same states at every draw
+_OUTCOME_DIVISIONS = 4  # the work of an outcome of a pack, beyond what `choose` charges
 _DIFFERENCES_PER_UNIT = 30  # a table of n² / 2 differences takes n² / 30 units of work at least
 
 
@@ -195,7 +197,10 @@ class EqualOdds(Odds):
         """A blank, or else a hypergeometric number of new kinds."""
         [missing] = lacking
         found = [(self.blank.numerator * self.packs, lacking, 1)]
-        for new in range(min(self.pack, missing) + 1):
+        fewest = max(self.pack - (self.size - missing), 0)
+        each = _OUTCOME_DIVISIONS * gcd_cost(self.packs.bit_length())
+        for new in range(fewest, min(self.pack, missing) + 1):
+            charge(each, "a draw with packs of this size")
             packs = choose(missing, new) * choose(self.size - missing, self.pack - new)
             found.append((self.unit * packs, (missing - new,), self.pack - new))
         return [(weight, left, wasted) for weight, left, wasted in found if weight]

@@ -28,7 +28,7 @@ from bingoprob.kernels.tails import Tail
 from bingoprob.numbers.bounds import Number, exactly, up_to
 from bingoprob.numbers.exact import ZERO, Exact, reduced
 from bingoprob.numbers.integers import powers
-from bingoprob.runtime.budget import reserve
+from bingoprob.runtime.budget import charge, reserve
 from bingoprob.runtime.caching import cached, lazy
 from bingoprob.symbolic import signs
 from bingoprob.symbolic.expressions import Expression, expression, index_symbol
@@ -36,6 +36,9 @@ from bingoprob.symbolic.layout import in_lines, scaled
 from bingoprob.symbolic.notation import binomial
 
 FIRST_SUMS = 2  # S_1 and S_2, which a mean and a variance need, are found without the whole product
+_COUNTS_IN_A_STATE = 400  # a usual state keeps no more in its outcomes: 20 classes in each of 20
+_OUTCOME_COST = 1  # of one outcome of a draw, apart from its count for each class
+_COUNT_COST, _COUNT_BYTES = 0.01, 8
 _MANY_SETS = 300  # sympy is slow to work out a printed sum with more terms than this
 
 Limits = tuple[Expression, int, Expression]  # an index, and its first and last values
@@ -72,8 +75,12 @@ class UnequalOdds(Odds):
     def lacking(self) -> Lacking:
         return tuple(count for _, count in self.classes)
 
-    @cached(KEPT_STATES)
+    @cached(KEPT_STATES, size=lambda found: 1 + len(found) * len(found[0][1]) // _COUNTS_IN_A_STATE)
     def outcomes(self, lacking: Lacking) -> list[Outcome]:
+        short = len(lacking) - lacking.count(0)
+        what = "a draw with this many weights"
+        reserve(short * len(lacking) * _COUNT_BYTES, what)
+        charge(short * (_OUTCOME_COST + len(lacking) * _COUNT_COST), what)
         found: list[Outcome] = []
         for i, (weight, _) in enumerate(self.classes):
             if lacking[i] > 0:

@@ -299,26 +299,28 @@ class _Decisions:
     def _branch(self, term: int, undecided: int, lost: int, payout: int) -> Weights:
         """z^payout times the `term` of the offers won so far, on a card that has `lost` these."""
         charge(_BRANCH_COST + undecided.bit_count() * _STEP_COST, WHAT)
-        implied = self._implied
+        implied, paying, late = self._implied, self._paying, self._late_bits
+        already_won = implied[term]
         forks = []
-        while undecided & self._paying:
+        while undecided & paying:
             bit = undecided & -undecided
             undecided ^= bit
             index = bit.bit_length() - 1
             _, _, amount, silences = self._offers[index]
-            if bit & self._late_bits or not (amount or silences & undecided & self._paying):
+            if bit & late or not (amount or silences & undecided & paying):
                 continue  # it makes no difference here
-            if silences & undecided & self._late_bits:
-                # Their own factors pay these, so the tree takes that back.
-                amount -= self._amount_of(silences & undecided & self._late_bits)
-            if implied[term] & bit:
+            own = implied.terms[index]
+            if not already_won & bit and implied[term | own] & lost:
+                lost |= bit  # it would imply an offer that is lost, as most offers do
+                continue
+            # Late offers are paid by their own factors, so the tree takes back the silenced ones.
+            amount -= self._amount_of(silences & undecided & late)
+            if already_won & bit:
                 payout += amount
                 undecided &= ~silences
                 continue
-            own = implied.terms[index]
-            if not implied[term | own] & lost:
-                won = self._branch(term | own, undecided & ~silences, lost, payout + amount)
-                forks.append(_Fork(own, lost, won))
+            won = self._branch(term | own, undecided & ~silences, lost, payout + amount)
+            forks.append(_Fork(own, lost, won))
             lost |= bit
         slot = self._slots.setdefault(payout, len(self._slots))
         return self._joined(forks, {term: 1 << 8 * self._width * slot})
