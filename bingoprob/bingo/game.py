@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, overload
 
 from bingoprob.bingo import plan
+from bingoprob.bingo.advice import no_pity
 from bingoprob.bingo.cards.card import Card, read_hall
 from bingoprob.bingo.game_tables import GameTables
 from bingoprob.bingo.patterns.goals import Goal
@@ -258,7 +259,7 @@ class Game(Recorded):
 
     def _hall_goal(self, node: Node, question: str) -> Goal:
         if self._position.rules.pity:
-            raise InputError(f"{question} with pity is not supported: leave pity out of the game")
+            raise no_pity(question)
         return self._position.unwon_goal(node)
 
     @job

@@ -18,6 +18,7 @@ from functools import partial
 from itertools import chain, islice
 
 from bingoprob.bingo import hall
+from bingoprob.bingo.advice import AS_SAVING, AS_UNLETTERED
 from bingoprob.bingo.counting.any_cells import by_counting, has_count
 from bingoprob.bingo.counting.columns import Columns, require_waiting
 from bingoprob.bingo.counting.lacking import by_lacking
@@ -138,7 +139,10 @@ def _tables(goal: Goal, groups: Groups, side: int, shapes: tuple[int, ...] = ())
 @cached(4)
 def _completions(goal: Goal, shapes: tuple[int, ...], cells: int, side: int) -> list[Completions]:
     if cells.bit_count() > _MOST_TABLED:
-        raise TooLarge(f"completed with pity is limited to {_MOST_TABLED} unmarked cells: use away")
+        raise TooLarge(
+            f"completed with pity is limited to {_MOST_TABLED} unmarked cells. away reaches "
+            "further, but answers another question: the cells that a win lacks"
+        )
     sets = goal.winning_sets()
     tables = _tables(goal, (cells,), side, shapes)
     levels = min(map(int.bit_count, sets)) + 1
@@ -164,7 +168,7 @@ class SeenCard:
         if self.purse and self.purse.eager and not self._is_blackout():
             raise InputError(
                 'spend="asap" is defined for blackout only: in any other pattern the result '
-                'depends on which cell is bought. Use spend="last"'
+                f"depends on which cell is bought. {AS_SAVING}"
             )
 
     def _is_blackout(self) -> bool:
@@ -230,7 +234,7 @@ class SeenCard:
 
     def hall_with_pity(self, purse: Purse) -> Survival:
         if purse.eager:
-            raise InputError('many cards with spend="asap" are not supported: use spend="last"')
+            raise InputError(f'many cards with spend="asap" are not supported. {AS_SAVING}')
         board, model = self._board, self._saving(purse)
         terms = model.longest
         if board.replace:  # each call has a term for each number of distinct balls
@@ -321,8 +325,8 @@ def named_cards(position: Position, goal: Goal, cards: int) -> Law:
         if cards == 1:
             raise
         advice = (
-            "or use {}, which means that many random cards and not these. That assumes shuffled "
-            "columns: cards whose columns are sorted take longer"
+            "or use {}, which changes the answer: it means that many random cards and not these. "
+            "That assumes shuffled columns: cards whose columns are sorted take longer"
         )
         hint = Mend(advice, "cards", cards)
         cause = f"with {cards} named cards, {error.cause}"
@@ -367,8 +371,7 @@ def calls(position: Position, goal: Goal, cards: int | None) -> Law:
     if goal.won:
         return Finite.certain(0)
     if card.purse and rules.lettered:
-        hint = Mend("use {}", "lettered", False)
-        raise InputError("many lettered cards with pity are not supported", mends=[hint])
+        raise InputError("many lettered cards with pity are not supported", mends=[AS_UNLETTERED])
     if card.purse:
         return SharedMinimum(card.hall_with_pity(card.purse), cards)
     columns = position.columns(cards)

@@ -166,7 +166,10 @@ class Position(Stored):
 
     def require_one(self, cards: int | None) -> None:
         if cards != 1 and self.marked is not None:
-            raise InputError("marked describes one card: for several, use given(called=...)")
+            raise InputError(
+                "marked describes one card: for several, use given(called=...). That changes the "
+                "answer, since it knows the balls that are out and not the marks"
+            )
 
     def goal_on_cards(self, win: Node, cards: list[Card]) -> Goal:
         """A win for any of the very cards that a player holds. Their balls are the cells."""
@@ -176,7 +179,10 @@ class Position(Stored):
         placed = place(self.rules, cards, self.called, win)
         if self.rules.pity:
             if len(cards) > 1:
-                raise InputError("several named cards with pity are not supported: use one card")
+                raise InputError(
+                    "several named cards with pity are not supported. One card is, but that "
+                    "changes the answer"
+                )
             return goal
         balls: set[Ball] = set()
         for numbers in placed:

@@ -101,7 +101,10 @@ class Collection(Recorded):
             (self.pity is not None and self.copies > 1, "pity", "copies"),
         ):
             if clash:
-                raise InputError(f"{first} with {second} is not supported: leave one of them out")
+                raise InputError(
+                    f"{first} with {second} is not supported. Either is alone, but leaving one out "
+                    "changes the answer"
+                )
 
     @property
     def _weighted(self) -> bool:

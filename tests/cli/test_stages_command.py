@@ -51,7 +51,7 @@ def test_a_named_card_and_several_halls(capsys):
     ("typed", "words"),
     [
         ("stages --game 90", "a --win for each stage"),
-        ("stages --win line --win blackout --cards 9", "--no-lettered"),
+        ("stages --win line --win blackout --cards 9", "--no-lettered is supported, but"),
         (SMALL + "--gap 0", "two stages, not 1"),
         (SMALL + "--gap 0 3", "no stage 3"),
         (SMALL + "--gap 0 1 --mine 1", "--gap"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, NamedTuple, cast, get_args, overload
 
+from bingoprob.bingo.advice import AS_UNLETTERED, no_pity
 from bingoprob.bingo.cards.card import read_hall
 from bingoprob.bingo.patterns.pattern import Pattern, Win, read_win
 from bingoprob.bingo.position import Position
@@ -336,7 +337,8 @@ def _check_several(position: Position, cards: int, disjoint: bool) -> None:
     if rules.lettered:
         raise InputError(
             "pay_table with several lettered cards is not supported, since the calls in each "
-            f"column tie them together: use an unlettered game. {one_card}"
+            f"column tie them together. {one_card}",
+            mends=[AS_UNLETTERED],
         )
     if rules.replace:
         raise InputError(
@@ -361,7 +363,7 @@ def read_pay_table(
     disjoint: object = False,
 ) -> PayTable:
     if position.rules.pity:
-        raise InputError("pay_table with pity is not supported: leave pity out of the game")
+        raise no_pity("pay_table")
     limit = None if calls is None else position.read_calls(calls)
     listed = tuple(_with_limit(prize, position, limit) for prize in _read_prizes(prizes))
     if not listed:

@@ -103,7 +103,7 @@ class Profiles(Caching):
         factors = limits[-1] if replace else self._most_uncalled
         bits = factors * balls.bit_length()
         self._product_cost = product_cost(bits, bits)
-        afford(self._most_uncalled**2 * self._product_cost, "a pay table with this many calls")
+        afford(self._most_uncalled**2 * self._product_cost, "a list of wins with this many calls")
         runs = balls**factors if replace else perm(balls, factors)
         self.denominator: int = columns.cards * runs
 

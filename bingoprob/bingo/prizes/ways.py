@@ -31,7 +31,7 @@ from bingoprob.kernels.convolution import pack, unpack
 from bingoprob.runtime.budget import charge, limit_size, reserve
 from bingoprob.runtime.costs import sum_cost
 
-WHAT = "a pay table with this many overlapping shapes"
+WHAT = "a list of wins with this many overlapping shapes"  # of prizes, or of stages
 
 _MOST_TERMS = 500_000  # the stated reach: this many fill about half of the memory allowed
 _TERM_BYTES = 1000  # a term's key, and its places in the mappings that one step holds at once

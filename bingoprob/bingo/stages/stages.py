@@ -9,6 +9,7 @@ from functools import partial
 from numbers import Integral
 from typing import Any, overload
 
+from bingoprob.bingo.advice import AS_UNLETTERED, no_pity
 from bingoprob.bingo.cards.card import Card
 from bingoprob.bingo.patterns.pattern import read_win
 from bingoprob.bingo.position import Position, random_cards
@@ -17,7 +18,7 @@ from bingoprob.bingo.stages.plan import Plan
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, shown
 from bingoprob.numbers.exact import Exact
 from bingoprob.reading.arguments import CountLike, is_list, read_count, read_integer, read_list
 from bingoprob.reading.digits import answer
@@ -258,7 +259,7 @@ def _spread(arguments: Sequence[object], name: str) -> Sequence[object]:
 
 def read_stages(position: Position, wins: object, cards: object) -> Stages:
     if position.rules.pity:
-        raise InputError("stages with pity is not supported: leave pity out of the game")
+        raise no_pity("stages")
     if isinstance(wins, set | frozenset):
         raise InputError("wins must be a list, since the stages are numbered in its order")
     texts = tuple(_as_typed(win) for win in _spread([wins], "wins"))
@@ -289,8 +290,8 @@ def _read_named_card(cards: object) -> Card:
         )
     if len(held) != 1:
         raise InputError(
-            f"stages takes one named card, not {len(held)}: for several, give a number of random "
-            "cards, or ask calls for each win"
+            f"stages takes one named card, not {len(held)}: for several, ask calls for each win. "
+            "A number of random cards is supported too, but that changes the answer"
         )
     return Card(held[0])
 
@@ -302,6 +303,6 @@ def _read_hall(position: Position, cards: object) -> int:
         raise InputError(
             "stages of a lettered hall are not supported, since its cards are not independent. "
             "Its mean gap is the difference of two calls(win, cards) means",
-            mends=[Mend("for unlettered cards, use {}", "lettered", False)],
+            mends=[AS_UNLETTERED],
         )
     return count

@@ -28,7 +28,6 @@ from bingoprob.bingo.prizes.ways import (
     unpack_signed,
     ways_of,
 )
-from bingoprob.errors import TooLarge
 from bingoprob.runtime.routes import prefer
 
 Terms = dict[tuple[int, ...], int]  # a signed weight for each (d₁, d₂, ...)
@@ -52,12 +51,8 @@ def terms_of(goals: Sequence[Goal], unmade: Sequence[Goal], columns: Columns, ce
     else:
         ranks = list(range(len(goals) + 1))
         kind = _RankedProfiles(columns.within(cells), columns.balls, False, ranks, counts_hits)
-    try:
-        ways = essential(way for goal, rank in ranked for way in ways_of(goal, rank, board))
-        return kind.by_new_cells(expand(kind, ways))
-    except TooLarge as error:
-        cause = error.cause.replace("a pay table", "a list of stages")
-        raise TooLarge(cause, mends=error.mends) from None
+    ways = essential(way for goal, rank in ranked for way in ways_of(goal, rank, board))
+    return kind.by_new_cells(expand(kind, ways))
 
 
 class _RankedUnions(Unions):
