@@ -64,8 +64,8 @@ class InputError(BingoprobError, ValueError):
 class TooLarge(BingoprobError):
     """A job past the limits of work or memory. The message says what to do.
 
-    >>> from bingoprob import Collection
-    >>> Collection(10**12).draws().mean()  # doctest: +ELLIPSIS
+    >>> from bingoprob import BINGO90
+    >>> BINGO90.calls(cards=10**9).mean()  # doctest: +ELLIPSIS
     Traceback (most recent call last):
     bingoprob.errors.TooLarge: ... pass digits=15
     """

@@ -13,9 +13,10 @@ import itertools
 import math
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from typing import TypeVar
 
-from bingoprob.errors import TooLarge
+from bingoprob.errors import Mend, TooLarge
 from bingoprob.numbers import rounding
 from bingoprob.numbers.bounds import (
     Bounds,
@@ -29,7 +30,7 @@ from bingoprob.numbers.bounds import (
 from bingoprob.numbers.exact import Exact
 from bingoprob.numbers.integers import to_decimal
 from bingoprob.numbers.rounding import Rounded
-from bingoprob.runtime.budget import attempt, charge, work_left
+from bingoprob.runtime.budget import attempt, charge, with_mend, work_left
 from bingoprob.runtime.costs import SECOND, gcd_cost, product_cost
 from bingoprob.runtime.options import at_precision, precision
 
@@ -47,6 +48,19 @@ _EXACT_TRIALS = {2: SECOND / 200, 5: SECOND / 2, 8: math.inf}
 # A value between 2^-this and 2^this is rounded as it stands. Any other is first scaled to near 1,
 # since its own digits may not fit in memory.
 _PLAIN_MAGNITUDE = 2000
+
+_ADVISED_DIGITS = 15
+_PASS_DIGITS = Mend("proven decimals are within the limits: pass {}", "digits", _ADVISED_DIGITS)
+_TRY_DIGITS = "proven decimals may cost less, but may be refused too: try {} with a larger effort"
+
+
+def exact_value(formula: Formula) -> Exact:
+    """The fraction, for a caller who could ask for digits instead. A refusal says if that helps."""
+    try:
+        return exactly(formula)
+    except TooLarge as error:
+        in_digits = partial(significant, formula, _ADVISED_DIGITS)
+        raise with_mend(error, in_digits, _PASS_DIGITS, _TRY_DIGITS) from None
 
 
 def settle(formula: Formula, judge: Callable[[Number], T | None], digits: int = _LEAST_DIGITS) -> T:

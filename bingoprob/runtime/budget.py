@@ -9,6 +9,7 @@ import functools
 import math
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import replace
 from traceback import walk_tb
 from typing import NoReturn, ParamSpec, TypeVar
 
@@ -19,6 +20,7 @@ from bingoprob.runtime.options import settings
 WORK_LIMIT = 30 * SECOND
 MEMORY_LIMIT = 1_000_000_000
 _LAPTOP_EFFORT = 8  # effort raises every limit at once, and this allows 8 GB
+_ADVICE_TRIAL = SECOND  # the most that a refusal spends on testing its own advice
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -63,6 +65,17 @@ def refuse(what: str, resource: str, excess: float) -> NoReturn:
         raise TooLarge(f"{cause}; no effort that suits a laptop is enough, so choose a smaller job")
     effort = min(math.ceil(2 * needed), _LAPTOP_EFFORT)
     raise TooLarge(cause, mends=[Mend("try a larger effort, as in {}", "effort", effort)])
+
+
+def with_mend(error: TooLarge, mended: Callable[[], object], mend: Mend, untried: str) -> TooLarge:
+    """The refusal with one more mend, which is promised only if the `mended` job has succeeded.
+
+    That job is tried briefly, within what is left of the budget. If that does not settle it, the
+    mend's advice is `untried`, which must say that it may not be enough.
+    """
+    if attempt(mended, _ADVICE_TRIAL) is None:
+        mend = replace(mend, advice=untried)
+    return TooLarge(error.cause, mends=[*error.mends, mend])
 
 
 def afford(units: float, what: str) -> None:
