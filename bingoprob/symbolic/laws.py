@@ -19,7 +19,7 @@ import sympy
 from bingoprob.errors import InputError
 from bingoprob.kernels.tails import Tail
 from bingoprob.numbers.bounds import Number, exactly
-from bingoprob.numbers.exact import reduced
+from bingoprob.numbers.exact import ZERO, reduced
 from bingoprob.runtime.budget import attempt, charge
 from bingoprob.runtime.costs import SECOND
 from bingoprob.symbolic import signs
@@ -32,10 +32,10 @@ from bingoprob.symbolic.expressions import (
     index_symbol,
     power_series,
 )
-from bingoprob.symbolic.layout import cases_of, has_sum_or_product, in_each_case, in_lines
+from bingoprob.symbolic.layout import by_cases, cases_of, has_sum_or_product, in_each_case, in_lines
 
 _FRACTIONS_ON_A_LINE = 3
-_CASE_COST, _FRACTION_COST = 2000, 500  # what sympy takes to build one
+_CONDITION_COST, _FRACTION_COST = 150, 500  # what sympy takes to build one
 
 
 class HasFormulas(ABC):
@@ -149,10 +149,16 @@ def _listed_pgf(law: HasFormulas, z: Expression) -> Expression:
 
 
 def _listed_cdf(law: HasFormulas, n: Expression) -> Expression:
-    values = law.values()
-    charge(_CASE_COST * len(values), "this formula")
-    steps = [(expression(law.cdf(value - 1)), n < value) for value in values]
-    return sympy.Piecewise(*steps, (1, True))
+    """A case for each value at which the cdf rises, since many of `values` may be impossible."""
+    steps = []
+    below: Number = ZERO
+    for value in law.values():
+        reached = law.cdf(value)
+        if reached != below:
+            charge(_CONDITION_COST, "this formula")
+            steps.append((expression(below), n < value))
+        below = reached
+    return by_cases([*steps, (1, True)])
 
 
 def _pgf_by_cdf(law: HasFormulas, z: Expression, values: range) -> Expression:
@@ -223,11 +229,12 @@ def _tail_cdf(tail: Tail, n: Expression) -> Expression:
     cases = []
     if tail.origin:
         cases.append((0, n < tail.origin))
+    charge(_CONDITION_COST * (tail.start() - tail.origin), "this formula")
     for value in range(tail.origin, tail.start()):
         cases.append((expression(1 - exactly(tail.at, value)), n <= value))
     m = n - tail.origin
     terms = (c * signs.binomial(m, d) * rate ** (m - d) for rate, d, c in _tail_terms(tail) if rate)
-    return sympy.Piecewise(*cases, (1 - sympy.Add(*terms), True))
+    return by_cases([*cases, (1 - sympy.Add(*terms), True)])
 
 
 def _tail_terms(tail: Tail) -> Iterator[tuple[Expression, int, Expression]]:

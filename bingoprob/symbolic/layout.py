@@ -12,10 +12,13 @@ from typing import Any
 import sympy
 from sympy.printing.precedence import PRECEDENCE
 
+from bingoprob.runtime.budget import charge
 from bingoprob.symbolic.code import Coded
 from bingoprob.symbolic.expressions import Expression
 
 Case = tuple[Expression, Expression]  # a formula and its condition; the first that holds counts
+
+_CASE_COST = 150  # what sympy takes to build one, or to put a formula into one
 
 # Widths are in digits.
 _COLUMN = 46  # one column of a page that has two
@@ -44,17 +47,31 @@ def zero_below(n: Expression, least: int, formula: Expression) -> Expression:
     for value, condition in cases_of(formula):
         if not (_is_below(condition, n) and condition.rhs <= least):
             cases.append((value, condition))
-    return _by_cases(cases, n)
+    return by_cases(cases)
 
 
-def _by_cases(cases: list[Case], n: Expression) -> Expression:
-    """Equal neighbours become one case, where sympy would print "n < 4 or n < 5"."""
+def by_cases(cases: list[Case]) -> Expression:
+    """A Piecewise of any length, charged to the job.
+
+    Equal neighbours become one case. sympy would write "n < 4 or n < 5", and take minutes over a
+    few hundred of them.
+    """
     kept = []
     for (value, condition), (next_value, next_condition) in pairwise(cases):
-        both_below = _is_below(condition, n) and _is_below(next_condition, n)
-        if not (both_below and value == next_value and condition.rhs <= next_condition.rhs):
+        if not (value == next_value and _implies(condition, next_condition)):
             kept.append((value, condition))
+    charge(_CASE_COST * len(kept), "this formula")
     return sympy.Piecewise(*kept, cases[-1])
+
+
+def _implies(condition: Expression, other: Expression) -> bool:
+    """Whether both put a bound above one thing, and the second bound is no tighter."""
+    for each in (condition, other):
+        if not (isinstance(each, sympy.Lt | sympy.Le) and each.rhs.is_Rational):
+            return False
+    if condition.lhs != other.lhs:
+        return False
+    return bool(condition == other or condition.rhs < other.rhs)
 
 
 def in_each_case(function: Callable[..., Expression], *formulas: Expression) -> Expression:
@@ -69,20 +86,22 @@ def in_each_case(function: Callable[..., Expression], *formulas: Expression) -> 
     if not all(_is_below(condition, n) for condition in conditions):
         return function(*formulas)
     ends = [*sorted({condition.rhs for condition in conditions}), sympy.oo]
+    charge(_CASE_COST * len(ends) * len(formulas), "this formula")
     rows = zip(*(_values_below(formula, ends) for formula in formulas))
     *values, last = (function(*row) for row in rows)
     cases = [(value, n < end) for value, end in zip(values, ends)]
-    return _by_cases([*cases, (last, sympy.true)], n)
+    return by_cases([*cases, (last, sympy.true)])
 
 
 def _in_cases_of(
     split: Expression, function: Callable[..., Expression], formulas: Iterable[Expression]
 ) -> Expression:
+    charge(_CASE_COST * len(split.args), "this formula")
     cases = []
     for value, condition in cases_of(split):
         arguments = [value if formula is split else formula for formula in formulas]
         cases.append((function(*arguments), condition))
-    return sympy.Piecewise(*cases)
+    return by_cases(cases)
 
 
 def _values_below(formula: Expression, ends: Iterable[Expression]) -> Iterator[Expression]:
