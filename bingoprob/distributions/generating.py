@@ -32,6 +32,7 @@ from bingoprob.kernels.polynomials import (
     polynomial,
     terms_of,
     times_ratio,
+    without_factor,
 )
 from bingoprob.kernels.tails import Tail
 from bingoprob.numbers.bounds import Number, exactly
@@ -119,7 +120,7 @@ class RationalFunction(Stored):
     def survival(self) -> Polynomial:
         """The numerator of Σ P(X > origin + n) z^n, which is (1 - pgf) / (1 - z)."""
         numerator, denominator = self.polynomials()
-        return (denominator * self.divisor - numerator).exquo(1 - self.scale * W)
+        return without_factor(denominator * self.divisor - numerator, self.scale)
 
     def moment(self, order: int) -> Number:
         """The Taylor coefficients at z = 1 are the binomial moments."""
@@ -170,11 +171,10 @@ class RationalFunction(Stored):
     def poles(self) -> dict[int, int] | None:
         """Each b of a factor 1 - b w of the denominator, with its power, if there is no other."""
         _, rest = self.polynomials()
-        afford(_TERM_COST * len(self.rates) * rest.degree(), _WHAT)
         poles = Counter[int]()
         for base in {int(rate * self.scale) for rate in self.rates} - {0}:
-            while not rest % (1 - base * W):
-                rest = rest.exquo(1 - base * W)
+            while (quotient := without_factor(rest, base)) is not None:
+                rest = quotient
                 poles[base] += 1
         if rest.degree() <= _FACTORED_DEGREE:
             for factor, times in rest.factor_list()[1]:
@@ -209,6 +209,8 @@ class RationalFunction(Stored):
             above = expand_about(numerator, root, -root, count)
             below = expand_about(denominator, root, -root, 2 * count).exquo(Z**count)
             for i, c in enumerate(divide(above, below, count)):
+                bits = c.denominator.bit_length() + count * rate.denominator.bit_length()
+                charge((count - i) * (_TERM_COST + gcd_cost(bits)), _WHAT)
                 for d in range(count - i):
                     terms[rate, d] += c * math.comb(count - i - 1, d) * rate**d
         return terms

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import sympy
 from sympy.polys.ring_series import rs_mul, rs_series_inversion
 
-from bingoprob.numbers.exact import Exact, coprime
+from bingoprob.kernels.weights import over_one_denominator
+from bingoprob.numbers.exact import Exact, coprime, reduced
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import gcd_cost, product_cost
@@ -22,6 +23,8 @@ Terms = tuple[tuple[int, int], ...]  # a polynomial as rising degrees, with thei
 # The rings over the rationals and over the integers, each with its variable.
 RATIONAL, Z = sympy.ring("z", sympy.QQ)
 INTEGRAL, W = sympy.ring("z", sympy.ZZ)
+
+_TERM_COST = 0.5  # of a step on one short coefficient
 
 _FUNCTION = "this generating function"
 _SERIES = "this many terms of a series"
@@ -98,15 +101,44 @@ def divide(numerator: Polynomial, denominator: Polynomial, count: int) -> list[E
 
 
 def expand_about(poly: Polynomial, point: Exact, step: Exact, count: int) -> Polynomial:
-    """The first terms of poly(point + step × z), by Horner's rule."""
-    poly = poly.set_ring(RATIONAL)
+    """The first terms of an integer polynomial at point + step × z.
+
+    With that line as (a + b z) / q, it is Σ c_i (a + b z)^i q^(degree - i) / q^degree. The sum is
+    in integers, by Horner's rule in q, since fractions would be reduced at every step.
+    """
     degree = max(poly.degree(), 0)
-    afford(degree * count * 5, _FUNCTION)
-    line = polynomial([point, step])
-    result = RATIONAL.zero
-    for i in range(degree, -1, -1):
-        result = multiply(result, line, count) + poly.get((i,), 0)
-    return result
+    q, (a, b) = over_one_denominator([point, step])
+    afford(degree * count * _TERM_COST, _FUNCTION)
+    terms = [0] * count
+    line_power = [1] + [0] * (count - 1)
+    for i in range(degree + 1):
+        c = int(poly.get((i,), 0))
+        each = _TERM_COST + product_cost(_longest(terms), q.bit_length())
+        each += product_cost(c.bit_length(), _longest(line_power))
+        charge((count + 1) * each, _FUNCTION)
+        terms = [term * q + c * factor for term, factor in zip(terms, line_power)]
+        line_power = [a * own + b * lower for own, lower in zip(line_power, [0, *line_power])]
+    denominator = q**degree
+    return polynomial([reduced(term, denominator, q) for term in terms])
+
+
+def _longest(integers: Iterable[int]) -> int:
+    return max(map(int.bit_length, integers))
+
+
+def without_factor(poly: Polynomial, base: int) -> Polynomial | None:
+    """An integer polynomial over 1 - base × W, by synthetic division; None if it is no factor."""
+    degree = max(poly.degree(), 0)
+    quotient, carried, bits = {}, 0, 0
+    for i in range(degree + 1):
+        bits += carried.bit_length()
+        reserve(bits // 7, _FUNCTION)
+        charge(4 * _TERM_COST + product_cost(carried.bit_length(), base.bit_length()), _FUNCTION)
+        carried = carried * base + int(poly.get((i,), 0))
+        quotient[i,] = carried
+    if carried:
+        return None
+    return INTEGRAL(quotient)
 
 
 # Long series. Their term n is a chance times scale^n, so it is an integer of about that length.

@@ -30,11 +30,12 @@ import sympy
 from bingoprob.kernels.binomials import choose
 from bingoprob.kernels.moments import from_binomial_moments
 from bingoprob.kernels.power_sums import PowerSum
+from bingoprob.kernels.weights import over_one_denominator
 from bingoprob.numbers.bounds import Number, exactly, ratio, total
 from bingoprob.numbers.exact import ZERO, Exact, reduced
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import Caching, lazy
-from bingoprob.runtime.costs import gcd_cost, product_cost
+from bingoprob.runtime.costs import gcd_cost, power_cost, product_cost
 from bingoprob.runtime.options import finer, precision
 
 Expression = Any  # of sympy
@@ -62,9 +63,14 @@ class Tail(Caching):
     def of_fractions(cls, terms: Mapping[tuple[Exact, int], Exact], origin: int) -> Tail:
         """From the coefficients of C(n, d) × rate^(n - d), by (rate, d)."""
         scale = math.lcm(*(rate.denominator for rate, _ in terms))
-        scaled = {(int(rate * scale), d): c * scale**d for (rate, d), c in terms.items() if c}
-        divisor = math.lcm(*(c.denominator for c in scaled.values()))
-        return cls({key: int(c * divisor) for key, c in scaled.items()}, scale, divisor, origin)
+        scaled = {}
+        for (rate, d), c in terms.items():
+            if c:
+                bits = d * (scale - 1).bit_length()
+                charge(power_cost(bits) + gcd_cost(min(bits, c.denominator.bit_length())), _WHAT)
+                scaled[int(rate * scale), d] = c * scale**d
+        divisor, weights = over_one_denominator(list(scaled.values()))
+        return cls(dict(zip(scaled, weights)), scale, divisor, origin)
 
     @classmethod
     def mixed(cls, parts: Iterable[tuple[Tail, int]], scale: int, divisor: int = 1) -> Tail:
