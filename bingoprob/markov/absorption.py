@@ -21,17 +21,24 @@ from bingoprob.numbers.bounds import Number, between_decimals, total, working_bi
 from bingoprob.numbers.exact import reduced
 from bingoprob.numbers.integers import private_context
 from bingoprob.runtime.budget import charge, reserve
-from bingoprob.runtime.costs import product_cost
+from bingoprob.runtime.costs import decimal_cost, product_cost
 from bingoprob.runtime.options import precision
 
 T = TypeVar("T")
 
 _SIDES = (decimal.ROUND_FLOOR, decimal.ROUND_CEILING)
 _STATE_BYTES = 400  # for its decimals on both sides, apart from their digits
+_LONG_INTEGER = 2**1000  # a shorter one becomes a decimal in about a unit of work
 
 
 class _MarginTooSmall(ArithmeticError):
     pass
+
+
+def _charge_decimals(integers: Sequence[int], times: int = 1) -> None:
+    """For turning long integers into decimals, which any arithmetic with a decimal does."""
+    if integers and max(integers) > _LONG_INTEGER:
+        charge(times * sum([decimal_cost(n.bit_length()) for n in integers]), WHAT)
 
 
 class _BoundingSolver(Solver[Decimal]):
@@ -43,20 +50,25 @@ class _BoundingSolver(Solver[Decimal]):
         self._operation = 0.3 + 3 * product_cost(4 * digits, 4 * digits)
 
     def number(self, integer: int) -> Decimal:
-        return Decimal(integer)
+        _charge_decimals([integer])
+        return +Decimal(integer)  # rounded to this side, so that a long one takes no room
 
     def weighted_sum(
         self, constant: Decimal, weights: Sequence[int], values: Iterable[Decimal]
     ) -> Decimal:
         charge(len(weights) * self._operation, WHAT)
+        _charge_decimals(weights)
         return sum(map(mul, weights, values), constant)
 
     def divide(self, value: Decimal, weight: int) -> Decimal:
+        _charge_decimals([weight])
         return value / weight
 
     def solve(self, block: Block, constants: list[Decimal], forward: bool) -> list[Decimal]:
         above = decimal.getcontext().rounding == decimal.ROUND_CEILING
         margin = self._margin if above else -self._margin
+        for _, weights in block:
+            _charge_decimals(weights, times=2)  # to solve, and to check
         equations = self.eliminated(block, Decimal, lambda _: self._operation)
         solve = equations.forward if forward else equations.backward
         leaving = [

@@ -25,45 +25,66 @@ from bingoprob.markov.states import Actions
 from bingoprob.markov.stopping import leaving_choices, successors, sure_actions
 from bingoprob.runtime.caching import Cache
 from bingoprob.runtime.progress import track
-from bingoprob.stored import Stored
+from bingoprob.stored import Fields, Stored
 
 _KEPT_ACTIONS = 50_000  # in the small components whose policies are kept: a few megabytes
 
 
 @dataclass(frozen=True)
-class Solution(Stored):
-    """By the states' numbers. A move gains `sign` times its amount, and values are gains."""
+class Aim(Stored):
+    """What best play makes greatest."""
 
-    sign: int
+    is_chance: bool  # of a goal, for which amounts count for nothing; or else a mean gain
+    direction: int  # a gain is this times the value asked for: -1 if less is better, and else 1
+
+
+LEAST_MEAN = Aim(is_chance=False, direction=-1)
+GREATEST_MEAN = Aim(is_chance=False, direction=1)
+GREATEST_CHANCE = Aim(is_chance=True, direction=1)
+
+_AIM_OF_SIGN = {-1: LEAST_MEAN, 0: GREATEST_CHANCE, 1: GREATEST_MEAN}  # in pickles of 0.3
+
+
+@dataclass(frozen=True)
+class Solution(Stored):
+    """By the states' numbers. Values are gains."""
+
+    aim: Aim
     values: tuple[Ratio, ...]
     chosen: tuple[int | None, ...]  # an action's number; None at a stop, and in the states below
     hopeless: frozenset[int]  # from these no play is sure to stop
     # From these the gains have no bound. Each is paired with a state and an action on such a cycle.
     endless: tuple[tuple[int, tuple[int, int]], ...]
 
+    def __setstate__(self, state: Fields | tuple[int, Fields]) -> None:
+        super().__setstate__(state)
+        fields = vars(self)
+        if "sign" in fields:
+            fields["aim"] = _AIM_OF_SIGN[fields.pop("sign")]
+
     def value_of(self, row: Row) -> Ratio | None:
         """An action's value with best play after it, or None if it is not sure to stop."""
         if not self.hopeless.isdisjoint(row[TARGETS]):
             return None
         solver = ExactSolver()
-        return solver.divide(_onward(solver, row, self.sign, self.values), row[DENOMINATOR])
+        return solver.divide(_onward(solver, row, self.aim, self.values), row[DENOMINATOR])
 
 
-def greatest_mean(actions: Sequence[Actions], sign: int) -> Solution:
+def best_mean(actions: Sequence[Actions], aim: Aim) -> Solution:
     """Among the ways to play that are sure to stop."""
     components = _components(actions)
     stops = [state for state, own in enumerate(actions) if not own]
     if len(graphs.reaching(stops, components, lambda i: successors(actions[i]))) == len(actions):
-        return _Induction(actions, sign).solution(components)
+        return _Induction(actions, aim).solution(components)
     del components  # striking out actions changes them, and they take much memory
     kept = sure_actions(actions)
     sure = list(actions)
     for state, numbers in enumerate(kept):
         if len(numbers) < len(actions[state]):
             sure[state] = tuple([actions[state][number] for number in numbers])
-    found = _Induction(sure, sign).solution(_components(sure))
+    found = _Induction(sure, aim).solution(_components(sure))
     return Solution(
-        sign,
+        aim,
         found.values,
         chosen=tuple(None if n is None else own[n] for n, own in zip(found.chosen, kept)),
         hopeless=frozenset(i for i, own in enumerate(actions) if own and not kept[i]),
@@ -73,7 +94,7 @@ def greatest_mean(actions: Sequence[Actions], sign: int) -> Solution:
 
 def greatest_chance(actions: Sequence[Actions], goals: Collection[int]) -> Solution:
     """Of reaching one of these stops. Amounts count for nothing."""
-    induction = _Induction(actions, sign=0)
+    induction = _Induction(actions, GREATEST_CHANCE)
     for state in goals:
         induction.values[state] = 1, 1
     found = induction.solution(_components(actions))
@@ -86,27 +107,27 @@ def greatest_chance(actions: Sequence[Actions], goals: Collection[int]) -> Solut
     chosen = list(found.chosen)
     for state, number in leaving_choices(lost).items():
         chosen[state] = number
-    return Solution(0, found.values, tuple(chosen), frozenset(), ())
+    return Solution(GREATEST_CHANCE, found.values, tuple(chosen), frozenset(), ())
 
 
 def _components(actions: Sequence[Actions]) -> list[Component]:
     return graphs.components(len(actions), lambda state: successors(actions[state]))
 
 
-def _onward(solver: ExactSolver, row: Row, sign: int, values: Sequence[Ratio]) -> Ratio:
+def _onward(solver: ExactSolver, row: Row, aim: Aim, values: Sequence[Ratio]) -> Ratio:
     """Σ weight × (gain + value), over an action's moves."""
     _, targets, weights, amounts = row
     gain = 0
-    if sign != 0:  # for a chance, the amounts need not be added
-        gain = sign * sum(map(mul, weights, amounts))
+    if not aim.is_chance:
+        gain = aim.direction * sum(map(mul, weights, amounts))
     return solver.weighted_sum((gain, 1), weights, map(values.__getitem__, targets))
 
 
 class _Induction:
     """Fills in the values and the choices. A value is 0 until its component is solved."""
 
-    def __init__(self, actions: Sequence[Actions], sign: int) -> None:
-        self._actions, self._sign = actions, sign
+    def __init__(self, actions: Sequence[Actions], aim: Aim) -> None:
+        self._actions, self._aim = actions, aim
         self._solver = ExactSolver(len(actions), sum(map(len, actions)))
         self._policies: Cache[Policy] = Cache(_KEPT_ACTIONS)
         self.values: list[Ratio] = [(0, 1)] * len(actions)
@@ -128,7 +149,7 @@ class _Induction:
             except EndlessGain as cycle:
                 self._endless.update(dict.fromkeys(component, (cycle.place, cycle.action)))
         endless = tuple(self._endless.items())
-        return Solution(self._sign, tuple(self.values), tuple(self._chosen), frozenset(), endless)
+        return Solution(self._aim, tuple(self.values), tuple(self._chosen), frozenset(), endless)
 
     def _check_ahead(self, component: Component) -> None:
         """Play that can reach an endless gain has no bound either."""
@@ -141,7 +162,7 @@ class _Induction:
         """An action that may stay in the state is valued as if repeated until it leaves."""
         best = None
         for number, row in enumerate(self._actions[state]):
-            onward = _onward(self._solver, row, self._sign, self.values)
+            onward = _onward(self._solver, row, self._aim, self.values)
             if weight := leaving(row, state):
                 value = self._solver.quotient(onward, weight)
                 if best is None or exceeds(value, best):
@@ -158,7 +179,7 @@ class _Induction:
         places = {state: place for place, state in enumerate(component)}
         if all(target in places for row in rows for target in row[TARGETS]):
             return  # nothing leaves, so no goal is in reach
-        onward = [_onward(self._solver, row, self._sign, self.values) for row in rows]
+        onward = [_onward(self._solver, row, self._aim, self.values) for row in rows]
         numerators, denominator = over_common_denominator(onward)
         constants = iter(numerators)
         menus = [

@@ -9,13 +9,22 @@ from dataclasses import dataclass
 from bingoprob.markov import graphs
 from bingoprob.markov.graphs import Component
 from bingoprob.markov.moves import AMOUNTS, DENOMINATOR, TARGETS, Row
-from bingoprob.runtime.budget import charge
+from bingoprob.runtime.budget import charge, reserve
 from bingoprob.runtime.caching import Caching, lazy
 from bingoprob.runtime.costs import product_cost
 from bingoprob.stored import Stored
 
 _WHAT = "this many states and steps"
 _ARROWS_PER_UNIT = 15  # that a set takes in, for a unit of work
+_LONG_BITS = 1000  # a shorter total is paid for with its state
+
+
+def _with_totals(bits: int, total: int, count: int) -> int:
+    """The bits of the long totals so far. One long amount makes one in every state before it."""
+    if total.bit_length() > _LONG_BITS:
+        bits += count * total.bit_length()
+        reserve(bits // 7, _WHAT)
+    return bits
 
 
 @dataclass(frozen=True)
@@ -86,12 +95,14 @@ class Chain(Stored, Caching):
         """The least sum of amounts from each state to a stop."""
         graphs.charge_states(len(self.rows))
         least = [0] * len(self.rows)
+        bits = 0
         for component in self.components:
             if len(component) > 1:
                 self._least_in_component(component, least)
             elif row := self.rows[state := component[0]]:
                 moves = zip(row[TARGETS], row[AMOUNTS])
                 least[state] = min([a + least[j] for j, a in moves if j != state])
+            bits = _with_totals(bits, least[component[0]], len(component))
         return least
 
     def _least_in_component(self, component: Component, least: list[int]) -> None:
@@ -122,6 +133,7 @@ class Chain(Stored, Caching):
             return None
         graphs.charge_states(len(self.rows))
         greatest = [0] * len(self.rows)
+        bits = 0
         for component in self.components:
             most = 0
             for state in component:
@@ -130,6 +142,7 @@ class Chain(Stored, Caching):
                         most = amount + greatest[target]
             for state in component:
                 greatest[state] = most
+            bits = _with_totals(bits, most, 1)
         return greatest[0]
 
     # Where each step can be

@@ -7,9 +7,9 @@ from typing import Any
 
 from bingoprob.distributions.values import Value, read_value
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, shown, warn
 from bingoprob.markov import best_play, graphs
-from bingoprob.markov.best_play import Solution
+from bingoprob.markov.best_play import GREATEST_MEAN, LEAST_MEAN, Aim, Solution
 from bingoprob.markov.moves import AMOUNTS, TARGETS, Reader, Row, place, require_hashable
 from bingoprob.markov.process import Ends, named
 from bingoprob.markov.states import Explored, Test, search
@@ -28,6 +28,12 @@ _BOUND_THE_STATES = "If the states have no bound, let until end the play somewhe
 _COARSEN_THE_BUDGET = (
     "Under a budget each amount spent makes a state of its own: amounts that are rounded to a "
     "coarser unit, down and then up, give two bounds"
+)
+_NO_AMOUNTS = (
+    "no move gives an amount, so each counts 1, and richest makes play last as long as it can. To "
+    "score the end of a game, write every move as (next state, chance, amount), with the amount "
+    "score(next state) if until(next state) else 0. If the longest play is what you want, give "
+    "every move the amount 1"
 )
 
 
@@ -73,11 +79,13 @@ class Choices(Stored):
         >>> best.action("broken"), best.value()
         ('try', Exact(8, 1))
         """
-        return self._best_mean(until, -1, "least")
+        return self._best_mean(until, LEAST_MEAN, "least")
 
     @job
     def richest(self, until: Test) -> Strategy:
         """The Strategy with the greatest mean total, of those sure to reach where `until` holds.
+
+        It warns if the moves give no amounts, since the total is then the number of steps.
 
         >>> def quiz(prize):
         ...     return {"take": [(0, 1, prize)], "risk": [(prize + 1, "3/4", 0), (0, "1/4", 0)]}
@@ -85,14 +93,17 @@ class Choices(Stored):
         >>> best.action(2), best.action(3), best.value()
         ('risk', 'take', Exact(27, 16))
         """
-        return self._best_mean(until, 1, "greatest")
+        return self._best_mean(until, GREATEST_MEAN, "greatest")
 
-    def _best_mean(self, until: Test, sign: int, word: str) -> Strategy:
+    def _best_mean(self, until: Test, aim: Aim, word: str) -> Strategy:
         require_function(until, "until")
-        found, names = _explore(self.start, self._menus(until), _BOUND_THE_STATES)
-        solution = best_play.greatest_mean(found.actions, sign)
+        reader = Reader(keeps_amounts=True)
+        found, names = _explore(self.start, self._menus(until, reader), reader, _BOUND_THE_STATES)
+        solution = best_play.best_mean(found.actions, aim)
         if 0 in solution.hopeless:
             raise _no_sure_play(found, names)
+        if aim == GREATEST_MEAN and reader.lacks_amounts:
+            warn(_NO_AMOUNTS)
         question = f"the {word} mean total until {named('the stop', until)}"
         strategy = self._strategy(question, found, names, solution)
         strategy.action(self.start)  # which refuses gains that have no bound
@@ -118,25 +129,27 @@ class Choices(Stored):
         question = f"the greatest chance of {named('the goal', goal)}"
         if until is not None:
             question += f" before {named('the stop', until)}"
+        reader = Reader(keeps_amounts=True)
+        menus = self._menus(ends.is_over, reader)
         limit = None
         if budget is None:
-            found, names = _explore(self.start, self._menus(ends.is_over), _BOUND_THE_STATES)
+            found, names = _explore(self.start, menus, reader, _BOUND_THE_STATES)
             goals = [i for i, state in enumerate(found.states) if state in ends.won]
         else:
             limit = read_value(budget, "budget")
             if limit < 0:
                 raise InputError(f"budget must not be negative, not {shown(budget)}")
             question += f", with a total of at most {value_text(limit)}"
-            menus = _within(limit, self._menus(ends.is_over))
-            found, names = _explore((self.start, 0), menus, _COARSEN_THE_BUDGET)
+            menus = _within(limit, menus)
+            found, names = _explore((self.start, 0), menus, reader, _COARSEN_THE_BUDGET)
             affordable = (i for i, (_, spent) in enumerate(found.states) if spent <= limit)
             goals = [i for i in affordable if found.states[i][0] in ends.won]
         solution = best_play.greatest_chance(found.actions, goals)
         return self._strategy(question, found, names, solution, limit)
 
-    def _menus(self, is_over: Test) -> Callable[[Any], Menu]:
+    def _menus(self, is_over: Test, reader: Reader) -> Callable[[Any], Menu]:
         """The function that asks for a state's options, and reads them."""
-        read = Reader(keeps_amounts=True).row
+        read = reader.row
 
         def menu(state: Hashable) -> Menu:
             if is_over(state):
@@ -183,7 +196,7 @@ def _check_options(options: object, state: object) -> None:
 
 
 def _explore(
-    start: Hashable, menu: Callable[[Any], Menu], advice: str
+    start: Hashable, menu: Callable[[Any], Menu], reader: Reader, advice: str
 ) -> tuple[Explored, list[Names]]:
     """The states, and the names of each one's actions."""
     names: list[Names] = []
@@ -194,7 +207,7 @@ def _explore(
         names.append(shared.setdefault(own, own))
         return rows
 
-    return search(start, actions, advice), names
+    return search(start, actions, reader, advice), names
 
 
 def _within(budget: Value, menu: Callable[[Any], Menu]) -> Callable[[Any], Menu]:

@@ -9,11 +9,11 @@ The state with the fewest ways through it goes first, which takes a long cycle i
 """
 
 import heapq
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bingoprob.markov.moves import TARGETS, WEIGHTS, Row
-from bingoprob.runtime.budget import charge, reserve
+from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.progress import track
 
 # For each state of a component, the places in it that the state leads to, and their weights.
@@ -47,6 +47,12 @@ class Removal(NamedTuple):
     onward: dict[int, Any]  # the chance of each move from it, given that it leaves
 
 
+def _sure_operations(left: Iterable[int], out: list[dict[int, Any]], into: list[set[int]]) -> int:
+    """At least this many remain, since a removal takes at most one link each way from a state."""
+    fewest = min([min(len(into[i]), len(out[i])) for i in left])
+    return fewest**3 // 3
+
+
 class Elimination:
     """A block's equations, solved once for any constants c, in any field.
 
@@ -71,6 +77,7 @@ class Elimination:
                     if j >= 0:
                         into[j].add(i)
             out.append(moves)
+        self._least_cost = cost(convert(1))
         self._remove_all(out, into)
 
     def _remove_all(self, out: list[dict[int, Any]], into: list[set[int]]) -> None:
@@ -81,6 +88,8 @@ class Elimination:
             count, k = heapq.heappop(queue)
             while ways.get(k) != count:  # it has changed since it was queued
                 count, k = heapq.heappop(queue)
+            if count > len(ways):  # so the look costs less than this removal
+                afford(_sure_operations(ways, out, into) * self._least_cost, _WHAT)
             del ways[k]
             entries += len(into[k]) + len(out[k])
             reserve(_STATE_BYTES * len(out) + _ENTRY_BYTES * entries, _WHAT)

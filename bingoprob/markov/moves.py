@@ -4,7 +4,7 @@ A rule is asked at every state, and most states repeat the chances of another. S
 chances is read once, and the states that have it share one tuple of weights.
 """
 
-from collections.abc import Hashable, Mapping, Sequence, Sized
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from fractions import Fraction
 from itertools import compress, islice
 from typing import Any, Final
@@ -31,6 +31,7 @@ AMOUNTS: Final = 3
 _MOST_MOVES = 20_000  # from a generator, which may never end
 _KEPT_NUMBERS = 100_000  # of chances, and of amounts: a few megabytes
 _NUMBER_COST = 2  # the work of reading a chance or an amount for the first time
+_LONG_BITS = 1000  # each such length of a number takes about the room and the work of a short one
 _SYMBOL_COST = 400  # the same for a chance that sympy must simplify
 _WHAT = "reading the moves of this rule"
 
@@ -70,20 +71,35 @@ def _key(numbers: tuple[Any, ...]) -> Hashable:
     return None
 
 
+def _long_bits(numbers: Iterable[Value]) -> int:
+    """The length of those that are long."""
+    lengths = [n.numerator.bit_length() + n.denominator.bit_length() for n in numbers]
+    return sum([bits for bits in lengths if bits > _LONG_BITS])
+
+
 class Reader:
     """Reads the moves of one rule.
 
     Unless it `keeps_amounts`, they are checked and then each is taken as 1. With `symbols`, the
     weights are sympy expressions, out of 1.
+
+    Long numbers fill its caches sooner. That bounds their memory, and their time too: powers of 2
+    have only 61 hashes among them, so a cache of many is slow.
     """
 
     def __init__(self, *, keeps_amounts: bool = False, symbols: bool = False) -> None:
         self.keeps_amounts = keeps_amounts
         self.symbols = symbols
+        self.amount_bytes = 0  # of the long amounts that it has put in rows
         self._weights: Cache[tuple[Any, tuple[Any, ...]]] = Cache(_KEPT_NUMBERS)
         self._amounts: Cache[tuple[Value, ...]] = Cache(_KEPT_NUMBERS)
         self._ones: dict[int, tuple[int, ...]] = {}
         self._first: tuple[int, str] | None = None  # the length of the first move, and its call
+
+    @property
+    def lacks_amounts(self) -> bool:
+        """Whether it has read moves, and they gave no amounts."""
+        return self._first is not None and self._first[0] == 2
 
     def row(self, moves: Any, state: object, action: object = None) -> Row:
         """The moves that can happen, of those that the rule gave for this state and action."""
@@ -122,11 +138,13 @@ class Reader:
             _read_chance(chance, target, state, action, self.symbols)
             for chance, target in zip(chances, targets)
         ]
+        size = len(read)
         if self.symbols:
             charge(_SYMBOL_COST * len(read), "reading these symbols")
             denominator, weights = 1, [sympy.cancel(expression(chance)) for chance in read]
             total = sympy.cancel(sum(weights))
         else:
+            size += _long_bits(read) // _LONG_BITS
             charge(_NUMBER_COST * len(read), _WHAT)
             denominator, weights = over_one_denominator(read)
             total = Exact(sum(weights), denominator) if sum(weights) != denominator else 1
@@ -134,7 +152,7 @@ class Reader:
             raise InputError(f"{place(state, action)} the chances total {total}, not 1")
         known = denominator, tuple(weights)
         if key is not None:
-            self._weights.put(key, known, len(weights))
+            self._weights.put(key, known, size)
         return known
 
     def _read_amounts(
@@ -151,8 +169,12 @@ class Reader:
                 amount = read_result(amount, name)
             read.append(amount)
         known = tuple(read)
+        bits = _long_bits(known)
+        charge(bits / _LONG_BITS, _WHAT)
+        if self.keeps_amounts:
+            self.amount_bytes += bits // 7  # an integer holds 7.5 bits in a byte
         if key is not None:
-            self._amounts.put(key, known, len(read))
+            self._amounts.put(key, known, len(read) + bits // _LONG_BITS)
         return known
 
 

@@ -18,7 +18,7 @@ from bingoprob.markov.graphs import Component, charge_states
 from bingoprob.markov.moves import TARGETS, WEIGHTS, Row
 from bingoprob.runtime.budget import charge, reserve
 from bingoprob.runtime.caching import Cache
-from bingoprob.runtime.costs import gcd_cost, product_cost
+from bingoprob.runtime.costs import gcd_cost, power_cost, product_cost
 from bingoprob.runtime.progress import track
 
 N = TypeVar("N")
@@ -136,6 +136,8 @@ class Solver(ABC, Generic[N]):
         if row is None:
             return self.number(0)
         _, targets, weights, amounts = row
+        if k > 1 and max(amounts).bit_length() * k > _FREE_BITS:
+            _charge_powers(amounts, k)
         gain = self.number(sum([w * a**k for w, a in zip(weights, amounts)]))
         for j, moments in enumerate(lower, 1):
             factors = [w * math.comb(k, j) * a ** (k - j) for w, a in zip(weights, amounts)]
@@ -144,6 +146,7 @@ class Solver(ABC, Generic[N]):
 
 
 _FREE_BITS = 1000  # arithmetic on shorter integers costs little beside the loop around it
+_LONG_WEIGHT = 1 << _FREE_BITS
 _BITS_PER_UNIT = 4000  # of a long integer, that a short one multiplies or divides in a unit of work
 _COMPARED_PLACES = 50  # binary places, which tell most pairs of actions apart
 _TERM_COST = 0.7
@@ -157,6 +160,12 @@ def fraction_cost(value: Fraction) -> float:
     """A product and a sum take three gcds. A long numerator alone adds little."""
     long_numerator = value.numerator.bit_length() / _BITS_PER_UNIT
     return _FRACTION_COST + long_numerator + 3 * gcd_cost(value.denominator.bit_length())
+
+
+def _charge_powers(amounts: Sequence[int], k: int) -> None:
+    """Each amount is raised to every power up to k."""
+    # A power costs about its length to the 1.6, so on average over a third of the last.
+    charge(max(k / 3, 1) * sum([power_cost(a.bit_length() * k) for a in amounts]), WHAT)
 
 
 def _charge_common_multiple(common: int, ours: int, theirs: int) -> None:
@@ -203,6 +212,8 @@ class ExactSolver(Solver[Ratio]):
     ) -> Ratio:
         numerator, denominator = constant
         for weight, (other, other_denominator) in zip(weights, values):
+            if weight > _LONG_WEIGHT:
+                charge(product_cost(weight.bit_length(), other.bit_length()), WHAT)
             if other_denominator == denominator:
                 numerator += weight * other
             elif denominator == 1:

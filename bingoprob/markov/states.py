@@ -4,13 +4,14 @@ import gc
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bingoprob.errors import TooLarge, shown
-from bingoprob.markov.moves import AMOUNTS, DENOMINATOR, Reader, Row
+from bingoprob.markov.moves import AMOUNTS, DENOMINATOR, TARGETS, Reader, Row
 from bingoprob.runtime.budget import charge, limit_size, reserve, size_limit
+from bingoprob.runtime.costs import gcd_cost, product_cost
 
 Step = Callable[[Any], Any]
 Test = Callable[[Any], object]
@@ -27,6 +28,13 @@ _MOST_PARTS = 100_000  # of one state, that are worth measuring
 _STATE_BYTES, _ACTION_BYTES, _MOVE_BYTES = 300, 130, 16
 _STATE_COST, _ACTION_COST, _MOVE_COST = 2, 2, 1
 _BYTES_PER_UNIT = 100  # of a long state, that are built and hashed in a unit of work
+_AMOUNT_COPIES = 2  # a long amount is held in its row, and again in the sums that a solver makes
+
+# The work of telling two states apart. Any other type compares in Python, as a Fraction does.
+_BUILT_IN = frozenset({int, bool, float, str, bytes, tuple, frozenset, type(None)})
+_BUILT_IN_COMPARISON, _PYTHON_COMPARISON = 0.04, 0.9
+
+_WHAT = "listing the states of this rule"
 
 _ASK_AFTER = (
     "If the states have no bound, as a gambler's purse has none, ask after(steps) for a fixed "
@@ -56,23 +64,31 @@ def explore(
     reader: Reader | None = None,
 ) -> Explored:
     """The states of a rule with one action, up to its stops, and no further than `depth` steps."""
-    read = (reader or Reader()).row
+    reader = reader or Reader()
+    read = reader.row
 
     def actions(state: Hashable) -> Actions:
         if until is not None and until(state):
             return ()
         return (read(step(state), state),)
 
-    return search(start, actions, _ASK_AFTER, depth)
+    return search(start, actions, reader, _ASK_AFTER, depth)
 
 
 def search(
-    start: Hashable, actions: Callable[[Any], Sequence[Row]], advice: str, depth: int | None = None
+    start: Hashable,
+    actions: Callable[[Any], Sequence[Row]],
+    reader: Reader,
+    advice: str,
+    depth: int | None = None,
 ) -> Explored:
-    """Breadth first. `advice` says what to do if the states seem to have no bound."""
+    """Breadth first, over the rows that `actions` makes with this `reader`.
+
+    `advice` says what to do if the states seem to have no bound.
+    """
     states, numbers, distances = [start], {start: 0}, [0]
     found: list[Actions] = []
-    meter = _Meter(states)
+    meter = _Meter(states, reader)
     for index, state in enumerate(states):
         if distances[index] == depth:
             found.append(())
@@ -96,7 +112,7 @@ def search(
             if depth is not None or not _may_never_end(distances):
                 raise
             raise TooLarge(f"{error.cause}. {advice}") from None
-    return Explored(states, *_with_whole_amounts(found))
+    return Explored(states, *_with_whole_amounts(found, meter.memory))
 
 
 def _merged(row: Row) -> Row:
@@ -111,11 +127,27 @@ def _merged(row: Row) -> Row:
     return denominator, targets, tuple(merged.values()), amounts
 
 
-def _with_whole_amounts(found: list[Actions]) -> tuple[list[Actions], int]:
-    """The same with the amounts over one denominator, and that denominator."""
+def _with_whole_amounts(found: list[Actions], memory: int) -> tuple[list[Actions], int]:
+    """The same with the amounts over one denominator, and that denominator.
+
+    They must fit beside the `memory` that the states take.
+    """
+    what = "putting these amounts over one denominator"
     # Rows share their tuples of amounts, and hashing a fraction is slow.
     distinct = {id(row[AMOUNTS]): row[AMOUNTS] for own in found for row in own}
-    unit = math.lcm(*{amount.denominator for amounts in distinct.values() for amount in amounts})
+    denominators = Counter(a.denominator for amounts in distinct.values() for a in amounts if a)
+    count, own_bits = denominators.total(), sum(d.bit_length() * n for d, n in denominators.items())
+    unit = 1
+    for denominator in sorted(denominators, reverse=True):  # the first is often a multiple of all
+        # An amount gains the bits that its own denominator lacks.
+        spare = max(unit.bit_length() - denominator.bit_length(), 0)
+        charge(
+            (1 + denominators[denominator]) * product_cost(denominator.bit_length(), spare), what
+        )
+        if remainder := unit % denominator:
+            charge(gcd_cost(remainder.bit_length()), what)
+            unit *= denominator // math.gcd(denominator, remainder)
+            reserve(memory + _AMOUNT_COPIES * (count * unit.bit_length() - own_bits) // 7, what)
     if unit == 1:
         return found, 1
     scaled = {
@@ -134,22 +166,58 @@ def _may_never_end(distances: list[int]) -> bool:
     return found[last] >= found[last - 1]
 
 
-def _bytes(state: object) -> int:
-    size, parts, seen = 0, [state], set[int]()
+def _parts(state: object) -> Iterator[object]:
+    """The state, and all that it holds."""
+    parts, seen = [state], set[int]()
     while parts and len(seen) < _MOST_PARTS:
         part = parts.pop()
         if id(part) not in seen and not callable(part):
             seen.add(id(part))
-            size += sys.getsizeof(part)
+            yield part
             parts += gc.get_referents(part)
-    return size
+
+
+def _bytes(state: object) -> int:
+    return sum(map(sys.getsizeof, _parts(state)))
+
+
+class _Collisions:
+    """Estimates the work of finding a state among others with its hash, from a sample of them.
+
+    A number that doubles or halves at each step has only 61 hashes, so that work may be the most.
+    """
+
+    def __init__(self, states: list[Any]) -> None:
+        self._states = states
+        self._hashes = Counter[int]()
+        self._next = 0  # the number of the next state to sample
+
+    def work(self, rows: Sequence[Row]) -> float:
+        """For as many states as one sample stands for, if they all have rows like these."""
+        unseen = self._states[self._next :: _SAMPLED]
+        self._next += len(unseen) * _SAMPLED
+        self._hashes.update(map(hash, unseen))
+        work = 0.0
+        for row in rows:
+            for state in map(self._states.__getitem__, row[TARGETS]):
+                others = (self._hashes[hash(state)] - 1) * _SAMPLED  # one may be the state itself
+                if others > 0:
+                    work += others * _comparison_cost(state)
+        return work * _SAMPLED
+
+
+def _comparison_cost(state: object) -> float:
+    if _BUILT_IN.issuperset(map(type, _parts(state))):
+        return _BUILT_IN_COMPARISON
+    return _PYTHON_COMPARISON
 
 
 class _Meter:
     """Charges for states, which may be ever more, or ever longer. It does so in batches."""
 
-    def __init__(self, states: list[Any]) -> None:
-        self._states = states
+    def __init__(self, states: list[Any], reader: Reader) -> None:
+        self._states, self._reader = states, reader
+        self._collisions = _Collisions(states)
         self._most = size_limit(_MOST_STATES)
         self._first = _bytes(states[0])
         self._growth = 0  # a state may hold something large that all share, so only this counts
@@ -157,10 +225,19 @@ class _Meter:
         self._paid_states = 0
         self._actions = 0  # these and the moves are not paid for yet
         self.moves = 0
+        self._comparisons = 0.0  # nor is their work
+        self._next_sample = 0
+
+    @property
+    def memory(self) -> int:
+        return self._memory + _AMOUNT_COPIES * self._reader.amount_bytes
 
     def count(self, index: int, rows: Sequence[Row]) -> None:
         """After the state with this number is given these rows."""
         self._actions += len(rows)
+        if index >= self._next_sample and rows:
+            self._next_sample = index + _SAMPLED
+            self._comparisons += self._collisions.work(rows)
         if index % _SAMPLED == 0 or index < _SAMPLED:
             self._growth = max(max(map(_bytes, self._states[-4:])) - self._first, 0)
         elif (
@@ -179,16 +256,16 @@ class _Meter:
             raise TooLarge(cause, mends=error.mends) from None
 
     def _pay(self, weight_bytes: int) -> None:
-        what = "listing the states of this rule"
         states = len(self._states) - self._paid_states
         state_bytes = max(self._growth, sys.getsizeof(self._states[-1]))
         long_weight = max(weight_bytes - sys.getsizeof(sys.maxsize), 0)
         self._memory += states * (_STATE_BYTES + state_bytes) + self._actions * _ACTION_BYTES
         self._memory += self.moves * (_MOVE_BYTES + long_weight)
-        work = states * _STATE_COST + self._actions * _ACTION_COST
+        work = states * _STATE_COST + self._actions * _ACTION_COST + self._comparisons
         work += self.moves * (_MOVE_COST + (state_bytes + long_weight) // _BYTES_PER_UNIT)
         self._paid_states, self._actions, self.moves = len(self._states), 0, 0
-        limit_size(len(self._states), _MOST_STATES, what, "states")
-        reserve(self._memory, what)
-        limit_size(state_bytes, _LONGEST_STATE, what, "memory")
-        charge(work, what)
+        self._comparisons = 0
+        limit_size(len(self._states), _MOST_STATES, _WHAT, "states")
+        reserve(self.memory, _WHAT)
+        limit_size(state_bytes, _LONGEST_STATE, _WHAT, "memory")
+        charge(work, _WHAT)

@@ -95,7 +95,7 @@ class Strategy(Stored, Caching):
             raise InputError(f"no play reaches the state {shown(key)}")
         if number in self._endless:
             state, action = self._endless[number]
-            total = "riches" if self._solution.sign > 0 else "savings"
+            total = "riches" if self._solution.aim.direction > 0 else "savings"
             where = place(self._states[state], self._names[state][action])
             raise InputError(
                 f"the {total} have no bound: {where} play can go round again and again, and gain "
@@ -115,9 +115,10 @@ class Strategy(Stored, Caching):
     def _worth(self, value: Ratio) -> Number:
         """A gain as a mean total or a chance."""
         numerator, denominator = value
-        if self._solution.sign == 0:
+        aim = self._solution.aim
+        if aim.is_chance:
             return ratio(numerator, denominator)
-        return ratio(self._solution.sign * numerator, denominator * self._unit)
+        return ratio(aim.direction * numerator, denominator * self._unit)
 
     def _chosen(self, number: int) -> Any:
         action = self._solution.chosen[number]
@@ -279,7 +280,7 @@ class Strategy(Stored, Caching):
         if number in self._solution.hopeless:
             return BLANK
         numerator, denominator = value = self._solution.values[number]
-        if self._solution.sign != 0:
+        if not self._solution.aim.is_chance:
             return rounding.number(partial(self._worth, value))
         certainty = {0: ZERO, denominator: ONE}.get(numerator)
         return rounding.chance(partial(self._worth, value), lambda: certainty)

@@ -11,13 +11,16 @@ from bingoprob.markov.chain import Chain
 from bingoprob.markov.elimination import Block
 from bingoprob.markov.moves import AMOUNTS, TARGETS, WEIGHTS
 from bingoprob.markov.solver import WHAT, Solver
-from bingoprob.runtime.budget import charge
+from bingoprob.runtime.budget import attempt, charge
+from bingoprob.runtime.costs import SECOND
 from bingoprob.symbolic.expressions import Expression
 
 _OPERATION_COST = 200  # of a short product and sum in one of sympy's fields
 _TERM_PAIR_COST = 5
 _TERM_LENGTH = 10  # about the characters of a term, in an expression that is no ratio
 _WORTH_FACTORING = 150  # operations; a longer formula may take minutes to factor
+_REWRITING_COST = 400  # of each operation in a formula, for each symbol
+_WORTH_REWRITING = 15 * SECOND  # a longer formula is as true, and is left as it is
 
 
 def _cost(value: Any) -> float:
@@ -72,14 +75,25 @@ def mean_steps(chain: Chain) -> Expression:
 
 def _shortest(mean: Expression) -> Expression:
     """As it is or factored; or in powers of 1 - p, where a run of misses is a geometric sum."""
-    forms, miss = [mean], sympy.Dummy()
-    if sympy.count_ops(mean) < _WORTH_FACTORING:
+    forms, operations = [mean], sympy.count_ops(mean)
+    if operations < _WORTH_FACTORING:
         forms.insert(0, sympy.factor(mean))
-    for p in sorted(mean.free_symbols, key=str):
-        if mean.is_rational_function(p):
-            numerator, denominator = (
-                sympy.expand(sympy.Poly(part, p).compose(sympy.Poly(1 - p, p))(miss))
-                for part in sympy.cancel(mean * p).as_numer_denom()
-            )
-            forms.append((numerator / denominator).subs(miss, 1 - p) / p)
+    symbols = [p for p in sorted(mean.free_symbols, key=str) if mean.is_rational_function(p)]
+
+    def rewritten() -> list[Expression]:
+        charge(len(symbols) * operations * _REWRITING_COST, WHAT)
+        return [_in_misses(mean, p) for p in symbols]
+
+    forms += attempt(rewritten, _WORTH_REWRITING) or []
     return min(forms, key=sympy.count_ops)
+
+
+def _in_misses(mean: Expression, p: Expression) -> Expression:
+    """A ratio of polynomials in 1 - p, over p."""
+    miss = sympy.Dummy()
+    parts = [sympy.Poly(part, p) for part in sympy.cancel(mean * p).as_numer_denom()]
+    charge(sum([_TERM_PAIR_COST * part.degree() ** 2 for part in parts if part]), WHAT)
+    numerator, denominator = (
+        sympy.expand(part.compose(sympy.Poly(1 - p, p))(miss)) for part in parts
+    )
+    return (numerator / denominator).subs(miss, 1 - p) / p

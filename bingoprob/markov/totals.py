@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from bingoprob.distributions.finite import Finite
@@ -114,15 +114,16 @@ def total_law(chain: Chain) -> Law:
     https://networkx.org/documentation/networkx-3.2/reference/algorithms/generated/networkx.algorithms.shortest_paths.weighted.johnson.html.
     """
     amounts = _amounts(chain)
-    if len(amounts) == 1 and (each := min(amounts)) > 0:
+    if (each := min(amounts, default=0)) > 0 and each == max(amounts):
         return scale(Steps(_divided(chain, each)), each)
     least = chain.least_totals()
     graphs.charge_states(len(chain.rows))
-    shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+    shared: dict[Hashable, tuple[int, ...]] = {}
 
     def reweighted(state: int, row: Row) -> Row:
         added = tuple([a + least[j] - least[state] for j, a in zip(row[TARGETS], row[AMOUNTS])])
-        return row[DENOMINATOR], row[TARGETS], row[WEIGHTS], shared.setdefault(added, added)
+        key = added, max(added).bit_length()  # the length tells powers of 2 apart, as hashes do not
+        return row[DENOMINATOR], row[TARGETS], row[WEIGHTS], shared.setdefault(key, added)
 
     chain = chain.with_amounts(reweighted)
     unit = math.gcd(*_amounts(chain))
@@ -131,17 +132,21 @@ def total_law(chain: Chain) -> Law:
     return scale(Total(_divided(chain, unit)), unit, least[0])
 
 
-def _amounts(chain: Chain) -> set[int]:
-    return set().union(*{row[AMOUNTS] for row in chain.rows if row})
+def _shared_amounts(chain: Chain) -> dict[int, tuple[int, ...]]:
+    """The rows' tuples of amounts by identity, since long amounts are slow to hash and compare."""
+    return {id(row[AMOUNTS]): row[AMOUNTS] for row in chain.rows if row}
+
+
+def _amounts(chain: Chain) -> list[int]:
+    return [amount for amounts in _shared_amounts(chain).values() for amount in amounts]
 
 
 def _divided(chain: Chain, unit: int) -> Chain:
     if unit == 1:
         return chain
-    distinct = {row[AMOUNTS] for row in chain.rows if row}
-    divided = {amounts: tuple([a // unit for a in amounts]) for amounts in distinct}
+    divided = {key: tuple([a // unit for a in own]) for key, own in _shared_amounts(chain).items()}
     return chain.with_amounts(
-        lambda _, row: (row[DENOMINATOR], row[TARGETS], row[WEIGHTS], divided[row[AMOUNTS]])
+        lambda _, row: (row[DENOMINATOR], row[TARGETS], row[WEIGHTS], divided[id(row[AMOUNTS])])
     )
 
 

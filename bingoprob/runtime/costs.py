@@ -44,3 +44,8 @@ def power_cost(bits: float) -> float:
 def gcd_cost(bits: float) -> float:
     """The work of a greatest common divisor or a long division."""
     return 0.3 + as_float(bits) / 400 + as_float(bits) ** 2 / 700_000
+
+
+def decimal_cost(bits: float) -> float:
+    """The work of `Decimal(integer)`."""
+    return as_float(bits) ** 2 / 600_000

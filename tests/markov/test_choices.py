@@ -401,7 +401,7 @@ def test_long_values_are_compared_exactly(gap, order):
     """Each action is tried until it works, and b takes `gap` more tries on average than a."""
     price = 1 + Fraction(1, 3**700)
     tries = {"a": price, "b": price + gap}
-    moves = {name: {1: 1 / mean, 0: 1 - 1 / mean} for name, mean in tries.items()}
+    moves = {name: [(1, 1 / mean, 1), (0, 1 - 1 / mean, 1)] for name, mean in tries.items()}
     choices = Choices(0, lambda _: {name: moves[name] for name in order})
     cheapest, richest = choices.cheapest((1).__eq__), choices.richest((1).__eq__)
     assert (cheapest.value(), richest.value()) == (price, price + gap)
@@ -423,3 +423,45 @@ def test_a_strategys_table_says_why_it_is_not_checkable():
     best = bp.Choices(0, lambda state: {"go": [(1, 1, 5)]}).cheapest(lambda state: state == 1)
     [finding] = best.table().verify()
     assert "strategy" in str(finding)
+
+
+def test_components_with_equal_chances_and_other_targets_have_their_own_policies():
+    # The first action is best in c and d. In a and b it would go round for ever.
+    table = {
+        "a": {"first": [("b", 1, 1)], "second": [("c", 1, 2)]},
+        "b": {"first": [("a", 1, 1)], "second": [("c", 1, 7)]},
+        "c": {"first": [("end", 1, 1)], "second": [("d", 1, 5)]},
+        "d": {"first": [("end", 1, 1)], "second": [("c", 1, 5)]},
+    }
+    best = table_game(table).cheapest("end".__eq__)
+    assert [best.action(state) for state in "abcd"] == ["second", "first", "first", "first"]
+    assert (best.value(), best.values("b")) == (3, {"first": 4, "second": 8})
+
+
+def test_richest_warns_once_at_the_caller_where_no_move_has_an_amount():
+    game = Choices(0, lambda n: {"walk": {n + 1: 1}, "run": {3: 1}})
+    with pytest.warns(UserWarning, match=r"score\(next state\) if until\(next state\)") as caught:
+        assert game.richest((3).__eq__).value() == 3
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_steps_may_be_counted_on_purpose():
+    plain = Choices(0, lambda n: {"walk": {n + 1: 1}, "run": {3: 1}})
+    assert plain.cheapest((3).__eq__).value() == plain.likeliest((3).__eq__).value() == 1
+    assert plain.richest((0).__eq__).value() == 0
+    ones = Choices(0, lambda n: {"walk": [(n + 1, 1, 1)], "run": [(3, 1, 1)]})
+    assert ones.richest((3).__eq__).value() == 3
+
+
+@pytest.mark.parametrize(
+    ("question", "sign", "values"),
+    [("cheapest", -1, (3, 4)), ("richest", 1, (3, 5)), ("likeliest", 0, (1, 1))],
+)
+def test_a_solution_is_read_from_the_sign_that_release_0_3_stored(question, sign, values):
+    game = table_game({"a": {"x": [("end", 1, 3)], "y": [("end", "1/2", 1), ("a", "1/2", 4)]}})
+    best = getattr(game, question)("end".__eq__)
+    fields = vars(best._solution)
+    del fields["aim"]
+    fields["sign"] = sign
+    assert tuple(pickle.loads(pickle.dumps(best)).values("a").values()) == values
