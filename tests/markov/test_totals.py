@@ -227,3 +227,10 @@ def test_a_total_needs_an_end_within_reach():
     with pytest.raises(bp.TooLarge, match="this many steps"):
         endless.total(steps=10**9)
     assert Process(0, lambda n: [(n + 1, 1, n)]).total((4).__eq__, steps=10**9).support() == (6, 6)
+
+
+def test_expect_meets_every_value_of_a_sparse_total():
+    moves = [(1, "1/4", 0), (1, "1/4", 1), (1, "1/2", 100)]
+    total = Process(0, lambda _: moves).total(until=lambda state: state == 1)
+    assert total.expect(lambda x: x) == Exact(201, 4)
+    assert total.expect(lambda x: x, digits=4) == Decimal("50.25")
