@@ -85,7 +85,10 @@ def _is_doubtful_after(table: PrizeTable, row: Line, columns: Columns) -> bool:
     if is_too_long and any(len(other.cells) < len(row.cells) for other in table.rows):
         return True
     if after != columns.get("calls"):
-        has_numbers = all(re.search(r"\d", other) for other in table.column(after))
+        others = table.column(after)
+        if table.header and {len(other.cells) for other in table.rows} == {len(table.header.cells)}:
+            others = list(filter(None, others))  # a spreadsheet saves an empty cell too
+        has_numbers = all(re.search(r"\d", other) for other in others)
         return after in for_text or cell.startswith("00") or is_priced(cell) or not has_numbers
     if not cell.isdecimal() or cell.startswith("0"):
         return cell != "0" and not re.fullmatch(r"\d\d?\.0+", cell)

@@ -96,7 +96,8 @@ def _rows_and_others(
             rows.append(line)
         else:
             _check_left_out(line, header)
-            if holds_win_or_number(line.text):
+            is_like_a_row = has_begun and prizes and _is_punctuated_like(line, prizes[0])
+            if is_like_a_row or holds_win_or_number(line.text):
                 left_out.append(line)
     return rows, left_out
 
@@ -118,6 +119,13 @@ def _is_row(
     # In a sentence, a space follows each comma, and some cell has several words.
     is_sentence = not re.search(r",[^ ]", line.text.rstrip(", ")) and " " in "".join(line.cells)
     return has_value or separator != "," or not is_sentence
+
+
+def _is_punctuated_like(line: Line, prize: Line) -> bool:
+    """Below "Line: $5", nothing tells "Note: no smoking" from "Mystery: hamper"."""
+    if ", " in prize.text and ", " in line.text:
+        return len(line.filled) == len(prize.filled)
+    return spaces.leader_of(line) == spaces.leader_of(prize) != ""
 
 
 def _is_comment(line: Line) -> bool:

@@ -71,8 +71,8 @@ def is_laid_out_like(line: Line, model: Line, has_win: bool) -> bool:
     """Whether a line that is no prize splits as this prize or header does."""
     cells = without_ornaments(line).cells
     sums = list(filter(_is_sum, cells))
-    leader = _leader(line)
-    if leader and leader == _leader(model):
+    leader = leader_of(line)
+    if leader and leader == leader_of(model):
         return any(map(is_win, cells[:1])) or _is_sum(line.text.rpartition(leader)[2].strip())
     if is_header(model) and any(is_win(cell) and cell[0].isdigit() for cell in cells):
         return True  # "50 blackout" may be two cells
@@ -90,7 +90,7 @@ def _is_sum(cell: str) -> bool:
     return is_priced(cell) or bool(is_short and is_figure(cell))
 
 
-def _leader(line: Line) -> str:
+def leader_of(line: Line) -> str:
     match = _LEADER.search(line.text) or re.search(r"(?<=\w )[-–—](?= )", line.text)
     return match[0][0] if match else ""
 
