@@ -248,6 +248,12 @@ def test_one_win_serves_rows_that_name_none(text):
     assert read(text, "X") == [("X", 100, 35), ("X", 10, 40)]
 
 
+@pytest.mark.parametrize("footer", ["Game 2", "May 1, 2026", "Tel: 01234 567890"])
+@pytest.mark.parametrize("table", ["calls pays⏎35 100", "name calls pays⏎Top 35 100"])
+def test_one_win_makes_no_prize_of_a_footer(table, footer):
+    assert read_and_named(f"{table}⏎{footer}", "X") == ([("X", 100, 35)], ["line 3"])
+
+
 def test_a_row_keeps_its_own_win():
     picture = shape("XX", anywhere=True)
     prizes = Prize.several("game,balls,pays\nline,35,100\n,40,10", win=picture)

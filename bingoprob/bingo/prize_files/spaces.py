@@ -20,6 +20,7 @@ _LEADER = re.compile(
     r"(?<!\d):|:(?!\d)|[-=]>|[=→…]|(?<!\S)\.{3,}(?!\S)|(?<=[a-z])(?:\.{3,}|-(?=[$£€]))"
 )
 _TITLE_WORDS = {"and", "&", "by", "for", "of", "per", "the", "with", "jackpot"}
+_DATE_OR_TELEPHONE = re.compile(r"\d[:,] | 0\d|\d-\d+-\d")
 _ADVICE = "split the cells by commas or tabs"
 
 
@@ -78,8 +79,10 @@ def is_laid_out_like(line: Line, model: Line, has_win: bool) -> bool:
         return True  # "50 blackout" may be two cells
     if len(cells) != len(without_ornaments(model).cells):
         return False
-    if has_win and is_header(model) and "win" not in map(role_of, model.cells):
-        return any(map(is_money, cells))
+    roles = list(map(role_of, model.cells))
+    if has_win and is_header(model) and "win" not in roles:  # the first number must show it
+        values = [cell for cell, role in zip(cells, roles) if role in ("amount", "prize", "calls")]
+        return any(map(is_figure, values[:1])) and not _DATE_OR_TELEPHONE.search(line.text)
     # One bare number may be a title's, as in "Game 2".
     return is_number(cells[-1]) and (len(sums) > 1 or any(map(is_priced, sums)))
 
