@@ -19,7 +19,7 @@ from bingoprob.runtime.costs import SECOND, as_float, sum_cost
 _SHORT_STATE = 256  # bits, which the sweep's own costs allow for
 _LONG_STATE_PASSES = 3  # a long state is masked, and hashed for each look-up
 _FEW_NEEDS = 4  # the sweep's own costs allow for the effects of these
-_NEED_COST = 0.3  # of one need in one effect, apart from its passes over the state
+_NEED_COST = 0.4  # of one need in one effect, apart from its pass over the state
 _EFFECT_BYTES = 200  # a kept effect, apart from its digits
 _MANY_HALF_DONE = 64  # shapes, which is more than the lines of five cards
 _DEAREST_BOUND = SECOND / 5  # a dearer one is for tangled shapes, of which it proves little
@@ -97,7 +97,7 @@ class Automaton(Path):
             self.ending[cell] = self.through[cell] & ~later
             later |= self.through[cell]
         self._effects: dict[int, tuple[int, int] | None] = {}
-        self._need_cost = _NEED_COST + 3 * sum_cost(self.long_bits)
+        self._need_cost = _NEED_COST + sum_cost(self.long_bits)
 
     def afford_sweep(self, growth: Mapping[int, int]) -> None:
         """Refuse now if the states that are sure to come are past the limits."""
