@@ -88,14 +88,19 @@ class Tail(Caching):
         """u(index), from the origin on."""
         n = index - self.origin
         parts = []
-        for d, powers in self._by_degree.items():
-            if d > n:
+        for d in self._lasting_degrees | {n}:  # a term of rate 0 counts only at n = d
+            powers = self._by_degree.get(d)
+            if powers is None or d > n:
                 continue
             if d == 0:  # the commonest case, spared a product
                 parts.append(powers.at(n))
             else:
                 parts.append(powers.at(n - d) * choose(n, d))
         return total(parts)
+
+    @lazy
+    def _lasting_degrees(self) -> set[int]:
+        return {d for base, d in self.terms if base}
 
     @lazy
     def _by_degree(self) -> dict[int, PowerSum]:

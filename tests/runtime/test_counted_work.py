@@ -110,6 +110,12 @@ def test_the_tail_of_a_sum_is_charged():
     assert work_of(function.poles) > len(function.denominator) ** 2
 
 
+def test_a_value_of_a_tail_costs_nothing_for_the_corrections_before_it():
+    tail = Banner("1/2").pulls().plus(bp.distribution({0: 1, 200: 1}))._law.tail
+    assert tail.at(150) == (1 + Exact(1, 2**150)) / 2
+    assert work_of(lambda: tail.at(150)) < 150
+
+
 def test_a_formula_that_is_too_long_to_rewrite_is_left_as_it_is(monkeypatch):
     p = sympy.Symbol("p")
     pity = Process(0, lambda k: {-1: 1} if k == 9 else {-1: p, k + 1: 1 - p})
