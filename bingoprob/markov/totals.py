@@ -118,18 +118,24 @@ def total_law(chain: Chain) -> Law:
         return scale(Steps(_divided(chain, each)), each)
     least = chain.least_totals()
     graphs.charge_states(len(chain.rows))
+
+    def added(state: int, row: Row) -> list[int]:
+        return [a + least[j] - least[state] for j, a in zip(row[TARGETS], row[AMOUNTS])]
+
+    unit = 0  # it is found first, so that long amounts are copied only once
+    for state, row in enumerate(chain.rows):
+        if row and unit != 1:
+            unit = math.gcd(unit, *added(state, row))
+    if unit == 0:
+        return Finite.certain(least[0])
     shared: dict[Hashable, tuple[int, ...]] = {}
 
     def reweighted(state: int, row: Row) -> Row:
-        added = tuple([a + least[j] - least[state] for j, a in zip(row[TARGETS], row[AMOUNTS])])
-        key = added, max(added).bit_length()  # the length tells powers of 2 apart, as hashes do not
-        return row[DENOMINATOR], row[TARGETS], row[WEIGHTS], shared.setdefault(key, added)
+        own = tuple([amount // unit for amount in added(state, row)])
+        key = own, max(own).bit_length()  # the length tells powers of 2 apart, as hashes do not
+        return row[DENOMINATOR], row[TARGETS], row[WEIGHTS], shared.setdefault(key, own)
 
-    chain = chain.with_amounts(reweighted)
-    unit = math.gcd(*_amounts(chain))
-    if unit == 0:
-        return Finite.certain(least[0])
-    return scale(Total(_divided(chain, unit)), unit, least[0])
+    return scale(Total(chain.with_amounts(reweighted)), unit, least[0])
 
 
 def _shared_amounts(chain: Chain) -> dict[int, tuple[int, ...]]:
