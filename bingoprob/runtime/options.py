@@ -9,11 +9,28 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
+class RouteLog:
+    """The routes that a test has forced, and those of them that a plan has taken."""
+
+    def __init__(self) -> None:
+        self.asked: set[str] = set()
+        self.taken: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Forced:
+    """Routes that every plan takes where it can. As part of each key, it keeps caches apart."""
+
+    names: tuple[str, ...]
+    log: RouteLog
+
+
 @dataclass(frozen=True)
 class Settings:
     effort: float = 1
     progress: bool = False
-    forced: tuple[str, ...] = ()  # routes that every plan takes where it can
+    forced: Forced | None = None
+    route_log: RouteLog | None = None
 
 
 _settings = ContextVar("bingoprob.settings", default=Settings())  # noqa: B039 (it is frozen)

@@ -1,8 +1,9 @@
 """The choice among routes to one result. Each route has a name, so that a test can take it."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
-from bingoprob.runtime.options import changed, settings
+from bingoprob.runtime.options import Forced, RouteLog, changed, settings
 
 # The routes among which each file chooses.
 ROUTES = {
@@ -34,24 +35,48 @@ ROUTES = {
 def choose(**estimates: float | None) -> str:
     """The name of the route with the least work. None marks a route that does not apply."""
     open_routes = {name: work for name, work in estimates.items() if work is not None}
-    for name in settings().forced:
-        if name in open_routes:
-            return name
-    return min(open_routes, key=open_routes.__getitem__)
+    return _forced_among(open_routes) or min(open_routes, key=open_routes.__getitem__)
 
 
 def prefer(*names: str) -> str:
     """The first of these routes, where the plan knows the best without an estimate. All apply."""
-    for name in settings().forced:
-        if name in names:
-            return name
-    return names[0]
+    return _forced_among(names) or names[0]
 
 
-def forcing(*names: str) -> AbstractContextManager[None]:
-    """Take these routes wherever they apply, so that a test's small cases reach them."""
+def _forced_among(names: Collection[str]) -> str | None:
+    forced = settings().forced
+    if forced is not None:
+        for name in forced.names:
+            if name in names:
+                forced.log.taken.add(name)
+                return name
+    return None
+
+
+@contextmanager
+def forcing(*names: str) -> Iterator[None]:
+    """Take these routes wherever they apply, so that a test's small cases reach them.
+
+    It is an error if one is never taken: in this block, or else in a `checking_routes` around it.
+    """
     known = " ".join(ROUTES.values()).split()
     for name in names:
         if name not in known:
             raise ValueError(f"no route is named {name!r}")
-    return changed(forced=names)
+    with checking_routes() as log, changed(forced=Forced(names, log)):
+        log.asked.update(names)
+        yield
+
+
+@contextmanager
+def checking_routes() -> Iterator[RouteLog]:
+    """Fail at the end if a route was forced and no case took it. The outermost block checks."""
+    log = settings().route_log
+    if log is not None:
+        yield log
+        return
+    log = RouteLog()
+    with changed(route_log=log):
+        yield log
+    if missed := log.asked - log.taken:
+        raise AssertionError(f"forced, but never taken: {', '.join(sorted(missed))}")

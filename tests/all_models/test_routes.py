@@ -1,6 +1,7 @@
 """Each route of the collections, the banners and the general laws, forced on small cases."""
 
 import ast
+import contextvars
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -25,11 +26,21 @@ def test_the_cheapest_route_answers_unless_another_is_forced():
     assert choose(packed=2, termwise=1, transform=None) == "termwise"
     with forcing("transform", "packed"):
         assert choose(packed=2, termwise=1, transform=None) == "packed"
+        assert choose(packed=2, termwise=1, transform=3) == "transform"
+
+
+def test_a_forced_route_that_is_never_taken_is_a_failure():
+    def force():
+        with forcing("transform", "packed"):
+            choose(packed=2, termwise=1, transform=None)
+
+    with pytest.raises(AssertionError, match=r"never taken: transform$"):
+        contextvars.Context().run(force)  # away from the check that is around every test
 
 
 def test_a_name_that_is_no_route_cannot_be_forced():
-    with pytest.raises(ValueError, match="no route is named 'pakced'"):
-        forcing("termwise", "pakced")
+    with pytest.raises(ValueError, match="no route is named 'pakced'"), forcing("pakced"):
+        choose(packed=2, termwise=1)
 
 
 def test_the_listed_routes_are_those_that_the_files_choose_among():
@@ -131,8 +142,15 @@ def test_subset_sums_give_the_same_series(weights, blank):
         assert series[0] == series[1]
 
 
-@pytest.mark.parametrize("route", ["each_value", "stepped_series", "rounded_walk"])
-@pytest.mark.parametrize("rules", [{"size": 6, "pack": 2}, {"weights": [1, 2, 2, 9]}])
+@pytest.mark.parametrize(
+    ("route", "rules"),
+    [
+        ("each_value", {"size": 6, "pack": 2}),
+        ("rounded_walk", {"size": 6, "pack": 2}),
+        ("each_value", {"weights": [1, 2, 2, 9]}),
+        ("stepped_series", {"weights": [1, 2, 2, 9]}),
+    ],
+)
 def test_sums_of_waits(route, rules):
     with forcing(route):
         twice = bp.Collection(**rules).draws().sum_of(2)
@@ -157,7 +175,7 @@ def test_the_possible_steps_of_a_process(route):
         "rounded_series convolution summed renewal packed",
         "convolution termwise",
         "convolution transform",
-        "closed_form binomial monomials",
+        "closed_form binomial",
     ],
 )
 @some
@@ -183,8 +201,10 @@ def test_finite_sums(routes, weights):
         )
 
 
-@pytest.mark.parametrize("route", ["closed_form", "summed", "union_bound summed"])
-@pytest.mark.parametrize("name", ["min_of", "max_of"])
+@pytest.mark.parametrize(
+    ("route", "name"),
+    [*product(["closed_form", "summed"], ["min_of", "max_of"]), ("union_bound summed", "max_of")],
+)
 def test_moments_of_extremes(route, name):
     with forcing(*route.split()):
         extreme = getattr(bp.Collection(5).draws(), name)(4)
@@ -204,3 +224,10 @@ def test_replacement(route):
 def test_an_impossible_value_of_a_long_sum_is_proven_so():
     evens = bp.distribution({0: 1, 2: 2}).max_of(10**6).sum_of(1000)
     assert evens.pmf(1999, digits=3) == 0
+
+
+@pytest.mark.parametrize("route", ["monomials", "exact_powers"])
+def test_the_winners_of_a_hall(route):
+    chances = bp.Game(2, 2, 6, lettered=True).winners("line", 7).pmf(range(8))
+    with forcing(route):
+        assert_law(bp.Game(2, 2, 6, lettered=True).winners("line", 7), dict(enumerate(chances)))

@@ -19,11 +19,20 @@ from bingoprob import BINGO75, Exact, Game, InputError, Prize, Table, TooLarge
 from bingoprob.runtime.routes import forcing
 
 RULES = ("highest", "first", "all")
-ROUTES = [
-    ("prize_sweep", "prize_subsets"),
-    ("prize_terms", "prize_polynomials", "prize_unions"),
-    ("prize_terms", "prize_polynomials", "prize_profiles"),
-]
+
+
+def routes_for(game):
+    """Unions need a fresh cage with no ball put back, and subsets need no called balls."""
+    fresh = not game._position.called
+    lists = [
+        ("prize_sweep", "prize_subsets") if fresh else ("prize_sweep",),
+        ("prize_terms", "prize_polynomials", "prize_profiles"),
+    ]
+    if fresh and not game._position.rules.replace:
+        lists.append(("prize_terms", "prize_polynomials", "prize_unions"))
+    return lists
+
+
 THREE = [
     Prize("corners", 5, within=30),
     Prize("2 lines", 3, within=40),
@@ -87,7 +96,7 @@ def test_every_route_agrees_with_brute_force(kind, replace):
         for paid, chance in truth.items():
             law[sum(listed[i][1] for i in paid)] += chance
         chances = [sum(p for paid, p in truth.items() if i in paid) for i in range(len(listed))]
-        for routes in ROUTES:
+        for routes in routes_for(game):
             with forcing(*routes):
                 pays = game.pay_table(
                     [Prize(w, a, within=t) for w, a, t in listed], pay=pay, stake=2
@@ -123,7 +132,7 @@ def test_one_prize_is_the_cdf(win, replace):
     game = Game(5, 5, 75, free="centre", lettered=True, replace=replace).given(
         called="1 2 20 61 75"
     )
-    for routes in ROUTES:
+    for routes in (["prize_sweep"], ["prize_terms", "prize_profiles"]):
         with forcing(*routes):
             assert game.pay_table({win: 1}, calls=30).chances() == (game.calls(win).cdf(30),)
 

@@ -59,7 +59,7 @@ def test_symmetric_truth_tables_agree_with_the_sweep(game, win):
 
 def test_a_forced_symmetry_reaches_a_small_card():
     with mock.patch.object(plan, "TruthTables", wraps=plan.TruthTables) as tables:
-        lacking(bp.Game(3, 3), "line", "truth_tables symmetry symmetry")  # a list not yet cached
+        lacking(bp.Game(3, 3), "line", "truth_tables symmetry")
     _, _, inner, group = tables.call_args.args
     assert (inner.bit_count(), len(group)) == (4, 8)
 
@@ -123,7 +123,7 @@ def test_halls(routes, data, game):
 
 def test_every_route_of_the_plan_is_named_here():
     with (
-        forcing("packed", "packed"),  # no other test has this list, so nothing is cached for it
+        forcing(),  # so that nothing is cached
         mock.patch.object(plan, "choose", wraps=choose) as chosen,
         mock.patch.object(plan, "prefer", wraps=prefer) as preferred,
     ):

@@ -79,8 +79,9 @@ def assert_stages(data, model, game, called, nights):
 
     mine = data.draw(st.integers(1, model.cards) | st.just(0))
     won = law(nights, lambda night: oracle.prizes_won(night, mine))
-    for route in ("rounded_powers", "monomials"):
-        with forcing(route):
+    hall_routes = [["rounded_powers"], ["monomials"]]
+    for routes in hall_routes if model.cards > 1 else [[]]:
+        with forcing(*routes):
             assert_law(model.prizes_won(mine), won)
             for stages in ((i, j), range(count)):
                 same = sum(p for night, p in nights.items() if oracle.same_winner(night, stages))

@@ -2,32 +2,37 @@
 
 import pickle
 from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 from checks import assert_formulas, assert_law, assert_pgf, assert_wait
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from models import banner_of, fewer, modern_gachas
 from oracles import enumeration
+from oracles.rules import Gacha
 from sympy.abc import z
 
 import bingoprob as bp
 from bingoprob import Banner
 from bingoprob.runtime.routes import forcing
 
-routes = st.sampled_from(
-    ["", "chain", "top_items", "top_items convolution", "top_items exact_series"]
-)
+WITH_A_GUARANTEE = Gacha((Fraction(1, 4),), hard=3, featured=Fraction(1, 2), guarantee=True)
+ROUTES = ["", "chain", "top_items", "top_items convolution", "top_items exact_series"]
 
 
-@given(modern_gachas(), st.integers(0, 3), routes)
+@given(modern_gachas(), st.integers(0, 3), st.sampled_from(ROUTES))
+@example(WITH_A_GUARANTEE, 2, "top_items exact_series")
+@example(WITH_A_GUARANTEE, 2, "top_items convolution")
 def test_pulls(gacha, items, route):
     with forcing(*route.split()):
         pulls = pickle.loads(pickle.dumps(banner_of(gacha).pulls(items)))
         assert_wait(pulls, enumeration.gacha_pulls(gacha, items, 16))
 
 
-@given(modern_gachas(), st.integers(0, 14), routes)
+@given(modern_gachas(), st.integers(0, 14), st.sampled_from(ROUTES))
+@example(WITH_A_GUARANTEE, 9, "top_items exact_series")
+@example(WITH_A_GUARANTEE, 9, "top_items convolution")
 def test_items(gacha, pulls, route):
     with forcing(*route.split()):
         assert_law(banner_of(gacha).items(pulls), enumeration.gacha_items(gacha, pulls))

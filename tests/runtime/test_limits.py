@@ -152,8 +152,7 @@ def test_an_interrupt_leaves_no_broken_cache(monkeypatch):
         raise KeyboardInterrupt
 
     game = Game(3, 3, 12, lettered=True)
-    # A list of forced routes has cache entries of its own, and no other test has this list.
-    routes = "every_state", "every_state"
+    routes = ["every_state"]  # forced routes have cache entries of their own
     with forcing(*routes), monkeypatch.context() as patch:
         patch.setattr(hall, "track", interrupted)
         for question in (game.calls, game.winners):
