@@ -207,9 +207,8 @@ def _check_words(rules: Rules, held: set[Ball], called: frozenset[Ball]) -> None
             f"the cards and calls mix numbers with words, such as {shown(min(words))}: use one kind"
         )
     if rules.lettered:
-        raise InputError(
-            "words have no lettered columns", mends=[Mend("use {}", "lettered", False)]
-        )
+        advice = "{} takes words, but that is another game, and it changes the answer"
+        raise InputError("words have no lettered columns", mends=[Mend(advice, "lettered", False)])
     if len(words) > rules.balls:
         raise InputError(
             f"the cards and calls have {len(words)} distinct words, but the game has {rules.balls} "

@@ -2,10 +2,8 @@
 
 from decimal import Decimal
 
-from bingoprob.errors import Mend, TooLarge
-from bingoprob.numbers.bounds import exactly
 from bingoprob.numbers.exact import Exact
-from bingoprob.numbers.proof import Formula, significant
+from bingoprob.numbers.proof import Formula, exact_value, significant
 from bingoprob.reading.arguments import read_digits
 
 
@@ -13,8 +11,4 @@ def answer(formula: Formula, digits: object) -> Exact | Decimal:
     """The one rule of queries: an Exact, or with `digits` a proven Decimal."""
     if digits is not None:
         return significant(formula, read_digits(digits))
-    try:
-        return exactly(formula)
-    except TooLarge as error:
-        mend = Mend("proven decimals may cost less: pass {}", "digits", 15)
-        raise TooLarge(error.cause, mends=[*error.mends, mend]) from None
+    return exact_value(formula)
