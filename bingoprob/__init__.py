@@ -9,6 +9,7 @@ Decimal('0.8369')
 """
 
 from bingoprob import formulas
+from bingoprob import public as _public
 from bingoprob import questions as _questions
 from bingoprob import released as _released
 from bingoprob.bingo.cards.card import Card
@@ -82,3 +83,11 @@ __all__ = [
     "summary",
     "table",
 ]
+
+
+_public.show_plain_signatures(globals()[name] for name in __all__)
+_public.show_plain_signatures(getattr(formulas, name) for name in formulas.__all__)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -125,9 +125,12 @@ def _likeness(typed: str, name: str) -> float:
 
 
 def unknown(
-    kind: str, value: object, names: Iterable[str], aliases: Iterable[str] = ()
+    kind: str, value: object, names: Iterable[str], aliases: Iterable[str] = (), then: str = ""
 ) -> InputError:
-    """The error for a name that is not one of `names`, with one of them or of `aliases` if near."""
+    """The error for a name that is not one of `names`, with one of them or of `aliases` if near.
+
+    `then` is a sentence to follow.
+    """
     known = list(names)
     hint = f"use {', '.join(map(repr, known))}"
     if isinstance(value, str) and value:
@@ -135,4 +138,6 @@ def unknown(
         nearest = max([*known, *aliases], key=lambda name: _likeness(typed, name), default="")
         if _likeness(typed, nearest) >= _LIKELY_SLIP:
             hint = f"did you mean {nearest!r}?"
+    if then:
+        hint += f" {then}" if hint.endswith("?") else f". {then}"
     return InputError(f"unknown {kind} {shown(value)}: {hint}")

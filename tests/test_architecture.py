@@ -16,7 +16,9 @@ LAYERS = [
     "version",
     "errors",
     "stored",
+    "public",
     "runtime",
+    "display",
     "numbers",
     "reading",
     "kernels",
@@ -93,7 +95,7 @@ def test_tables_open_distributions_only_through_readings():
 
 def test_reports_and_the_command_stand_on_the_public_interface():
     public = {getattr(getattr(bp, name), "__module__", None) for name in bp.__all__}
-    shared = ("errors", "version", "stored", "reading.arguments", "bingo.presets")
+    shared = ("errors", "version", "stored", "public", "reading.arguments", "bingo.presets")
     allowed = {"bingoprob", *public, *(f"bingoprob.{name}" for name in shared)}
     for path in sources("report", "cli"):
         own = ("bingoprob.runtime", f"bingoprob.{path.parent.name}")

@@ -29,6 +29,7 @@ from bingoprob.errors import InputError, shown
 from bingoprob.numbers.bounds import power
 from bingoprob.numbers.exact import ONE, Exact
 from bingoprob.numbers.proof import sign, significant
+from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     CountLike,
     NumberLike,
@@ -50,7 +51,7 @@ Cards = Card | Iterable[Card | str | Iterable[Any]]  # each a Card, a text or a 
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Game(Recorded):
+class Game(Recorded, metaclass=Public):
     """Cards of `rows` × `columns` cells, with numbers from `balls` balls (default: one a cell).
 
     `free` is "centre", a list of 0-based (row, column), or a picture. With `lettered`, each column

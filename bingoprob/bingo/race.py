@@ -6,6 +6,7 @@ from typing import overload
 
 from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.numbers.exact import Exact
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike
 from bingoprob.reading.digits import answer
 from bingoprob.runtime.budget import job
@@ -13,7 +14,7 @@ from bingoprob.stored import Stored
 
 
 @dataclass(frozen=True, repr=False)
-class Race(Stored):
+class Race(Stored, metaclass=Public):
     """Which of two wins comes first. Made by `Game.race(a, b)`; `rules` states it in words.
 
     >>> from bingoprob import Game

@@ -21,6 +21,7 @@ from bingoprob.numbers.bounds import exactly, total
 from bingoprob.numbers.exact import ONE, Exact, value_text
 from bingoprob.numbers.numerals import tidy
 from bingoprob.numbers.proof import sign
+from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     OMITTED,
     CountLike,
@@ -43,7 +44,7 @@ _LONGEST_TO_TYPE = 10**40
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Collection(Recorded):
+class Collection(Recorded, metaclass=Public):
     """`size` kinds to collect by independent draws.
 
     `weights` are relative, one for each kind. `blank` is the chance that a draw gives nothing; for

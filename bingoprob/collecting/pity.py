@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from bingoprob.errors import InputError, Mend, shown
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, read_choice, read_count
 from bingoprob.recipes.recipe import Recipe, call
 from bingoprob.stored import Stored
@@ -18,7 +19,7 @@ _WHEN_SPENT = {
 
 
 @dataclass(frozen=True, init=False)
-class Pity(Stored):
+class Pity(Stored, metaclass=Public):
     """Each draw that marks nothing new earns `earn` points, and `cost` points buy any cell.
 
     A purchase uses no draw. Each duplicate in a pack earns; a blank earns once. `spend` says when

@@ -1,5 +1,8 @@
 """Distribution: the one public face of every law."""
 
+# Text is one number to us, but to a type checker it is a list as well.
+# mypy: disable-error-code="overload-overlap"
+
 from __future__ import annotations
 
 import math
@@ -7,8 +10,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
-from typing import Any, overload
+from typing import Any, cast, overload
 
+from bingoprob.display import preview
 from bingoprob.distributions import search
 from bingoprob.distributions.conditioned import conditioned
 from bingoprob.distributions.deferred import mapped
@@ -17,6 +21,7 @@ from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law, Parts
 from bingoprob.distributions.mixtures import expectation, mixture
 from bingoprob.distributions.observed import Series, likelihood, read_weights
+from bingoprob.distributions.preview import first_rows
 from bingoprob.distributions.scaled import scale, unscaled
 from bingoprob.distributions.scipy_bridge.opening import scipy_distribution
 from bingoprob.distributions.sums import add
@@ -33,6 +38,7 @@ from bingoprob.numbers.bounds import Number, power
 from bingoprob.numbers.exact import ZERO, Exact, value_text
 from bingoprob.numbers.integers import to_text
 from bingoprob.numbers.proof import Formula, significant
+from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     CountLike,
     NumberLike,
@@ -61,17 +67,28 @@ _CONSTANT = call("distribution")  # marks an operand that was given as a number
 
 
 @dataclass(frozen=True, repr=False)
-class Distribution(Recorded):
+class Distribution(Recorded, metaclass=Public):
     """An immutable distribution over whole or rational values, with finite or infinite support.
 
-    Models make these, and so does `distribution`. A query returns an `Exact`; with `digits=d` it
-    returns the true value as a `Decimal`, rounded half-even to d significant digits. `rules`
-    states the model in words, and `quantity` names what is counted. A whole value is an int, and
-    any other an Exact. `repr` shows the call that makes it.
+    Models make these, and so does `distribution`. Below, X is the variable.
 
-    >>> die = distribution(dict.fromkeys(range(1, 7), 1))
-    >>> die.max_of(2).mean(), die.sum_of(3).cdf(9, digits=4)
-    (Exact(161, 36), Decimal('0.3750'))
+    A query returns an `Exact`. With ``digits=d`` it returns the true value as a `Decimal`, rounded
+    half-even to d significant digits, and that often takes far less work. A value of X is an int
+    if it is whole, and otherwise an Exact. `repr` shows the call that makes the Distribution.
+
+    Attributes
+    ----------
+    rules : str
+        The model in words.
+    quantity : str
+        The name of what is counted, such as "calls".
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> calls = BINGO75.calls("line")
+    >>> calls.mean(), calls.median(), calls.cdf(20, digits=4)
+    (Exact(8491934, 205275), 42, Decimal('0.02287'))
     """
 
     _law: Law
@@ -96,6 +113,10 @@ class Distribution(Recorded):
             return str(self._recipe)
         return str(self)
 
+    def _repr_html_(self) -> str:
+        rows = partial(first_rows, self._law, self._denominator, self.quantity)
+        return preview("Distribution", self.rules, rows)
+
     def _asked(self) -> Recipe:
         return self._recipe
 
@@ -110,7 +131,7 @@ class Distribution(Recorded):
             return self._recipe.then(name, other.support()[0])
         return self._recipe.then(name, other._recipe)
 
-    def _value(self, n: int) -> Any:
+    def _value(self, n: int) -> Value:
         return value_of(n, self._denominator)
 
     def _over(self, denominator: int) -> Law:
@@ -147,14 +168,28 @@ class Distribution(Recorded):
     @overload
     def pmf(self, n: NumberLike, digits: CountLike) -> Decimal: ...
     @overload
-    def pmf(self, n: Iterable[NumberLike], digits: CountLike | None = None) -> Any: ...
+    def pmf(self, n: Iterable[NumberLike], digits: None = None) -> list[Exact]: ...
+    @overload
+    def pmf(self, n: Iterable[NumberLike], digits: CountLike) -> list[Decimal]: ...
     def pmf(self, n: object, digits: CountLike | None = None) -> Any:
-        """P(X = n): the chance of exactly `n`, any rational. A list of them gives a list.
+        """The probability of exactly `n`: P(X = n).
 
-        With `digits`, a Decimal of that many proven significant digits.
+        Parameters
+        ----------
+        n : number or list of numbers
+            Any rational. A list or an array gives a list.
+        digits : int, optional
+            Give a Decimal of this many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).pmf([1, 2])
-        [Exact(1, 4), Exact(3, 4)]
+        Returns
+        -------
+        Exact or Decimal, or a list of them
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").pmf([4, 5])
+        [Exact(2, 607725), Exact(196, 14382825)]
         """
         return self._ask("pmf", n, digits)
 
@@ -163,14 +198,28 @@ class Distribution(Recorded):
     @overload
     def cdf(self, n: NumberLike, digits: CountLike) -> Decimal: ...
     @overload
-    def cdf(self, n: Iterable[NumberLike], digits: CountLike | None = None) -> Any: ...
+    def cdf(self, n: Iterable[NumberLike], digits: None = None) -> list[Exact]: ...
+    @overload
+    def cdf(self, n: Iterable[NumberLike], digits: CountLike) -> list[Decimal]: ...
     def cdf(self, n: object, digits: CountLike | None = None) -> Any:
-        """P(X <= n): the chance of at most `n`, any rational. A list of them gives a list.
+        """The probability of at most `n`: P(X <= n).
 
-        With `digits`, a Decimal of that many proven significant digits.
+        Parameters
+        ----------
+        n : number or list of numbers
+            Any rational. A list or an array gives a list.
+        digits : int, optional
+            Give a Decimal of this many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).cdf(1.5, digits=3)
-        Decimal('0.250')
+        Returns
+        -------
+        Exact or Decimal, or a list of them
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("blackout").cdf(60, digits=4)
+        Decimal('0.001399')
         """
         return self._ask("cdf", n, digits)
 
@@ -179,14 +228,28 @@ class Distribution(Recorded):
     @overload
     def sf(self, n: NumberLike, digits: CountLike) -> Decimal: ...
     @overload
-    def sf(self, n: Iterable[NumberLike], digits: CountLike | None = None) -> Any: ...
+    def sf(self, n: Iterable[NumberLike], digits: None = None) -> list[Exact]: ...
+    @overload
+    def sf(self, n: Iterable[NumberLike], digits: CountLike) -> list[Decimal]: ...
     def sf(self, n: object, digits: CountLike | None = None) -> Any:
-        """P(X > n): the chance of more than `n`, any rational. A list of them gives a list.
+        """The probability of more than `n`: P(X > n).
 
-        With `digits`, a Decimal of that many proven significant digits.
+        Parameters
+        ----------
+        n : number or list of numbers
+            Any rational. A list or an array gives a list.
+        digits : int, optional
+            Give a Decimal of this many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).sf(1)
-        Exact(3, 4)
+        Returns
+        -------
+        Exact or Decimal, or a list of them
+
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("0.6%").pulls().sf(300, digits=4)
+        Decimal('0.1644')
         """
         return self._ask("sf", n, digits)
 
@@ -198,10 +261,13 @@ class Distribution(Recorded):
     def moment(self, k: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
         """The raw moment E[X^k], of any whole order `k` from 0.
 
-        With `digits`, a Decimal of that many proven significant digits.
+        With `digits`, a Decimal of that many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).moment(2)
-        Exact(13, 4)
+        Examples
+        --------
+        >>> from bingoprob import Collection
+        >>> Collection(6).draws().moment(2)
+        Exact(6377, 25)
         """
         order = read_count(k, "the order k")
         return answer(lambda: self._moment(order), digits)
@@ -213,10 +279,13 @@ class Distribution(Recorded):
     def mean(self, digits: CountLike | None = None) -> Exact | Decimal:
         """The mean E[X], over the whole support even if that is infinite.
 
-        With `digits`, a Decimal of that many proven significant digits.
+        With `digits`, a Decimal of that many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).mean()
-        Exact(7, 4)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("corners").mean()
+        Exact(304, 5)
         """
         return self.moment(1, digits)
 
@@ -228,10 +297,13 @@ class Distribution(Recorded):
     def variance(self, digits: CountLike | None = None) -> Exact | Decimal:
         """The variance, E[X^2] - E[X]^2.
 
-        With `digits`, a Decimal of that many proven significant digits.
+        With `digits`, a Decimal of that many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).variance()
-        Exact(3, 16)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("corners").variance()
+        Exact(10792, 75)
         """
         return answer(self._variance, digits)
 
@@ -239,31 +311,44 @@ class Distribution(Recorded):
     def std(self, digits: CountLike = 15) -> Decimal:
         """The standard deviation, to `digits` proven digits: a Decimal, as it is seldom rational.
 
-        >>> distribution({1: 1, 2: 3}).std(4)
-        Decimal('0.4330')
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").std(4)
+        Decimal('9.854')
         """
         return significant(self._variance, read_digits(digits), root=True)
 
     @job
-    def support(self) -> tuple[Any, Any]:
+    def support(self) -> tuple[Value | float, Value | float]:
         """The least and the greatest possible value; the greatest may be `math.inf`.
 
-        >>> distribution({1: 1, 2: 3}).support()
-        (1, 2)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").support()
+        (4, 71)
         """
         least, greatest = self._law.support
         if greatest is None:
             return self._value(least), math.inf
         return self._value(least), self._value(greatest)
 
+    @overload
+    def quantile(self, q: NumberLike) -> Value | float: ...
+    @overload
+    def quantile(self, q: Iterable[NumberLike]) -> list[Value | float]: ...
     @job
-    def quantile(self, q: NumberLike | Iterable[NumberLike]) -> Any:
+    def quantile(self, q: object) -> Any:
         """The least n with cdf(n) >= `q`. For q = 0 and 1, the ends of the support.
 
-        A list of chances gives a list.
+        A list of probabilities gives a list.
 
-        >>> distribution({1: 1, 2: 3}).quantile(["25%", "26%"])
-        [1, 2]
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").quantile(["5%", "95%"])
+        [24, 57]
         """
         if is_list(q):
             return [self._quantile(each) for each in read_list(q, "q")]
@@ -277,20 +362,26 @@ class Distribution(Recorded):
             return self.support()[1]
         return self._value(search.quantile(self._law, chance))
 
-    def median(self) -> Any:
+    def median(self) -> Value:
         """The least n with cdf(n) >= 1/2.
 
-        >>> distribution({1: 1, 2: 3}).median()
-        2
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").median()
+        42
         """
-        return self.quantile(Exact(1, 2))
+        return cast(Value, self.quantile(Exact(1, 2)))
 
     @job
-    def mode(self) -> Any:
+    def mode(self) -> Value:
         """The likeliest value; of several, the least.
 
-        >>> distribution({1: 1, 2: 3}).mode()
-        2
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("0.6%", soft=74, step="6%").pulls().mode()
+        77
         """
         return self._value(search.mode(self._law))
 
@@ -306,15 +397,29 @@ class Distribution(Recorded):
     def likelihood(
         self, observed: Observed, *, unfinished: Observed = (), digits: CountLike | None = None
     ) -> Exact | Decimal:
-        """The product of `pmf` over the `observed` values, and of `sf` over the `unfinished`.
+        """The probability of a whole log of independent observations.
 
-        Each is a list, an array or a Series, with an entry for each observation. An unfinished
-        wait is given by its length so far, and not by a mask. The observations are taken as
-        independent: waits that share a counter, such as a banner's run of lost 50:50s, are not.
-        With `digits`, a Decimal of that many proven significant digits.
+        It is the product of `pmf` over `observed`, and of `sf` over `unfinished`. Waits that share
+        a counter, such as a banner's run of lost 50:50s, are not independent.
 
-        >>> distribution({1: 1, 2: 3}).likelihood([1, 2], unfinished=[1])
-        Exact(9, 64)
+        Parameters
+        ----------
+        observed : list, array or Series
+            An entry for each observation. True and False count as 1 and 0.
+        unfinished : list, array or Series, optional
+            The length so far of each wait that has not ended. It is not a mask.
+        digits : int, optional
+            Give a Decimal of this many proven digits.
+
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("1%").pulls().likelihood([30, 45], unfinished=[90], digits=4)
+        Decimal('0.00001943')
         """
         return answer(likelihood(self._law, self._denominator, observed, unfinished), digits)
 
@@ -322,8 +427,11 @@ class Distribution(Recorded):
     def to_scipy(self) -> Any:
         """This as a frozen discrete distribution of `scipy.stats`, in floats. It needs scipy.
 
-        >>> distribution({0.25: 1, 2: 3}).to_scipy().cdf([0, 1, 2]).tolist()
-        [0.0, 0.25, 1.0]
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").to_scipy().ppf([0.05, 0.95]).tolist()
+        [24.0, 57.0]
         """
         return scipy_distribution(self._law, self._denominator).freeze()
 
@@ -334,12 +442,15 @@ class Distribution(Recorded):
     def probability(
         self, predicate: Callable[[Any], object], digits: CountLike | None = None
     ) -> Exact | Decimal:
-        """The chance that `predicate(X)` is true, over a finite support.
+        """The probability that ``predicate(X)`` is true, over a finite support.
 
-        With `digits`, a Decimal of that many proven significant digits.
+        With `digits`, a Decimal of that many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).probability(lambda n: n % 2 == 0)
-        Exact(3, 4)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").probability(lambda call: call % 2 == 0, digits=4)
+        Decimal('0.5000')
         """
         require_function(predicate, "predicate")
         return self.expect(lambda n: bool(predicate(n)), digits)
@@ -352,12 +463,15 @@ class Distribution(Recorded):
     def expect(
         self, function: Callable[[Any], NumberLike], digits: CountLike | None = None
     ) -> Exact | Decimal:
-        """E[function(X)], over a finite support. The `function` must return rational numbers.
+        """The mean of ``function(X)``, over a finite support. It must return rational numbers.
 
-        With `digits`, a Decimal of that many proven significant digits.
+        With `digits`, a Decimal of that many proven digits.
 
-        >>> distribution({1: 1, 2: 3}).expect(lambda n: Exact(1, n))
-        Exact(5, 8)
+        Examples
+        --------
+        >>> from bingoprob import BINGO90, Exact
+        >>> BINGO90.winners("row", 50).expect(lambda winners: Exact(100, winners), digits=4)
+        Decimal('96.47')
         """
         results = self._results(function, "expect or probability").items()
         payoffs = {n: Exact(read_result(x, "the function's value")) for n, x in results}
@@ -376,10 +490,14 @@ class Distribution(Recorded):
 
     @job
     def map(self, function: Callable[[Any], NumberLike]) -> Distribution:
-        """The law of `function(X)`, over a finite support. It must return rational numbers.
+        """The Distribution of ``function(X)``, over a finite support. It must return rationals.
 
-        >>> distribution({1: 1, 2: 3}).map(lambda k: Exact(10, k)).mean()
-        Exact(25, 4)
+        Examples
+        --------
+        >>> from bingoprob import BINGO90, Exact
+        >>> each = BINGO90.winners("row", 20).map(lambda winners: Exact(100, winners))
+        >>> each.pmf(50, digits=4)
+        Decimal('0.05329')
         """
         results = self._results(function, "map").items()
         values = ((n, read_result(x, "the function's value")) for n, x in results)
@@ -389,13 +507,16 @@ class Distribution(Recorded):
 
     @job
     def mix(self, function: Callable[[Any], Distribution | NumberLike]) -> Distribution:
-        """The law of a draw from the Distribution `function(X)`, where X has a finite support.
+        """A draw from the Distribution ``function(X)``, where X has a finite support.
 
         The results may have infinite supports. A number stands for itself.
 
-        >>> coin = distribution({0: 1, 1: 1})
-        >>> distribution({1: 1, 2: 3}).mix(coin.sum_of).pmf(2)
-        Exact(3, 16)
+        Examples
+        --------
+        >>> from bingoprob import BINGO90, distribution
+        >>> attendance = distribution({20: 1, 50: 3})
+        >>> attendance.mix(lambda cards: BINGO90.calls("row", cards)).mean(digits=4)
+        Decimal('33.62')
         """
         results = self._results(function, "mix").items()
         branches = {n: _operand(x, "the function's value", "value") for n, x in results}
@@ -408,8 +529,11 @@ class Distribution(Recorded):
     def times(self, factor: NumberLike) -> Distribution:
         """`factor` × X, for a rational above 0: pulls as money.
 
-        >>> distribution({1: 1, 2: 3}).times("0.25").support()
-        (Exact(1, 4), Exact(1, 2))
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("0.6%").pulls().times("1.99").mean()
+        Exact(995, 3)
         """
         number = read_value(factor, "factor")
         if number <= 0:
@@ -424,10 +548,13 @@ class Distribution(Recorded):
 
     @job
     def capped(self, limit: NumberLike) -> Distribution:
-        """min(X, `limit`): what is spent by someone who gives up there.
+        """The lesser of X and `limit`: what is spent by someone who gives up there.
 
-        >>> distribution({1: 1, 5: 3}).capped(2).mean()
-        Exact(7, 4)
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("0.6%").pulls().capped(200).mean(digits=5)
+        Decimal('116.65')
         """
         cap = _operand(read_value(limit, "limit"), "limit", self.quantity)
         rules = f"({self.rules}) capped at {cap.rules}"
@@ -437,10 +564,22 @@ class Distribution(Recorded):
     def given(
         self, at_least: NumberLike | None = None, at_most: NumberLike | None = None
     ) -> Distribution:
-        """X, given that it is `at_least` one value and `at_most` another. Values are not shifted.
+        """X, given that it lies in a range. The values are not shifted.
 
-        >>> distribution({1: 1, 2: 3, 3: 1}).given(at_least=2).pmf(3)
-        Exact(1, 4)
+        Parameters
+        ----------
+        at_least, at_most : number, optional
+            The ends of the range, which it includes.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").given(at_least=31).mean(digits=4)
+        Decimal('44.11')
         """
         ends: dict[str, Value] = {}
         low = high = None
@@ -477,8 +616,11 @@ class Distribution(Recorded):
     def min_with(self, other: Distribution | NumberLike) -> Distribution:
         """The lesser of X and `other`: an independent Distribution, or a number.
 
-        >>> distribution({1: 1, 3: 1}).min_with(distribution({2: 1, 4: 1})).pmf(2)
-        Exact(1, 4)
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("1%").pulls().min_with(Banner("2%").pulls()).mean()
+        Exact(5000, 149)
         """
         second = _operand(other, "other", self.quantity)
         rules = f"the lesser of ({self.rules}) and, independently, ({second.rules})"
@@ -488,8 +630,11 @@ class Distribution(Recorded):
     def max_with(self, other: Distribution | NumberLike) -> Distribution:
         """The greater of X and `other`: an independent Distribution, or a number.
 
-        >>> distribution({1: 1, 3: 1}).max_with(distribution({2: 1, 4: 1})).pmf(4)
-        Exact(1, 2)
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("1%").pulls().max_with(Banner("2%").pulls()).mean(digits=5)
+        Decimal('116.44')
         """
         second = _operand(other, "other", self.quantity)
         rules = f"the greater of ({self.rules}) and, independently, ({second.rules})"
@@ -506,16 +651,22 @@ class Distribution(Recorded):
     def min_of(self, m: CountLike) -> Distribution:
         """The least of `m` independent copies. Cards under one caller are not independent.
 
-        >>> distribution({1: 1, 2: 3}).min_of(2).pmf(2)
-        Exact(9, 16)
+        Examples
+        --------
+        >>> from bingoprob import Collection
+        >>> Collection(36).draws().min_of(4).median()
+        110
         """
         return self._extreme_of("min_of", m, greatest=False)
 
     def max_of(self, m: CountLike) -> Distribution:
         """The greatest of `m` independent copies.
 
-        >>> distribution({1: 1, 2: 3}).max_of(2).pmf(1)
-        Exact(1, 16)
+        Examples
+        --------
+        >>> from bingoprob import Collection
+        >>> Collection(36).draws().max_of(4).median()
+        190
         """
         return self._extreme_of("max_of", m, greatest=True)
 
@@ -523,8 +674,11 @@ class Distribution(Recorded):
     def sum_of(self, m: CountLike) -> Distribution:
         """The sum of `m` independent copies.
 
-        >>> distribution({1: 1, 2: 3}).sum_of(2).pmf(3)
-        Exact(3, 8)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").sum_of(10).quantile("99%")
+        484
         """
         copies = read_count(m, "the number of copies", 1)
         rules = f"the sum of {to_text(copies)} independent copies of ({self.rules})"
@@ -536,8 +690,11 @@ class Distribution(Recorded):
     def plus(self, other: Distribution | NumberLike) -> Distribution:
         """The sum with `other`: an independent Distribution, or a number.
 
-        >>> distribution({1: 1, 2: 3}).plus(10).support()
-        (11, 12)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").plus(BINGO75.calls("blackout")).median()
+        115
         """
         second = _operand(other, "what is added, if not a Distribution,", self.quantity)
         parts, denominator = self._pair(second)
@@ -551,19 +708,26 @@ class Distribution(Recorded):
 
         It may instead be a number at which the series converges.
 
-        >>> distribution({1: 1, 2: 3}).pgf("z")
-        3*z**2/4 + z/4
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("1%").pulls().pgf("1/2")
+        1/101
         """
         return pgf_at(self._law, expression(z, "z"), self._denominator)
 
     @job
     def cdf_formula(self, n: Any = "n") -> Expression:
-        """A sympy expression for P(X <= n), for whole n >= 0. `n` is a symbol or its name.
+        """The probability P(X <= n) as a sympy expression, for whole n >= 0.
 
-        Σ, Π and binomials stay as a theorem prints them, until `subs` or `doit` works them out.
+        `n` is a symbol or its name. Σ, Π and binomials stay as a theorem prints them, until `subs`
+        or `doit` works them out.
 
-        >>> distribution({1: 1, 2: 3}).cdf_formula("n")
-        Piecewise((0, n < 1), (1/4, n < 2), (1, True))
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.calls("full house").cdf_formula("n")
+        binomial(Min(90, n), 15)/binomial(90, 15)
         """
         variable = expression(n, "n")
         if variable.is_number:
@@ -606,10 +770,13 @@ def _quantity(*parts: Distribution) -> str:
 def distribution(weights: Mapping[Any, NumberLike] | Series) -> Distribution:
     """A finite Distribution from `weights`, a mapping of rational values to relative weights.
 
-    A pandas Series, such as `value_counts()`, maps its index to its entries.
+    A pandas Series, such as ``value_counts()``, maps its index to its entries.
 
-    >>> distribution({0: "90%", 5: "10%"}).mean()
-    Exact(1, 2)
+    Examples
+    --------
+    >>> scratch_card = distribution({0: "75%", 2: "20%", 10: "5%"})
+    >>> scratch_card.mean()
+    Exact(9, 10)
     """
     read: dict[Value, Exact] = {}
     for value, given in read_weights(weights):

@@ -15,6 +15,7 @@ from bingoprob.distributions.conditioned import Conditioned
 from bingoprob.distributions.extremes import Extreme
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law, Tabulated
+from bingoprob.distributions.plan import quick_tail
 from bingoprob.distributions.scaled import Scaled
 from bingoprob.errors import InputError
 from bingoprob.kernels.decimal_chances import (
@@ -30,7 +31,6 @@ from bingoprob.numbers.bounds import Number, is_vague, magnitude
 from bingoprob.numbers.integers import private_context
 from bingoprob.numbers.proof import settle, significant
 from bingoprob.runtime.budget import attempt
-from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import SECOND
 from bingoprob.runtime.options import at_precision
 
@@ -193,18 +193,13 @@ def _of_model(law: Law, values: list[int], intervals: Intervals) -> Survival:
     if law.support[1] is None:
         worth = _TAIL_WORTH_BESIDE_A_TABLE if tabulated else _TAIL_WORTH
         # The count goes up to a power of 2, so that a search which has failed is seldom made again.
-        [tail] = _tail_within(law, worth << len(values).bit_length())
+        tail = quick_tail(law, worth << len(values).bit_length())
         if tail is not None:
             return _of_tail(law, tail, values, intervals)
     if tabulated or isinstance(law, Finite):
         table = at_precision(digits * 10 // 3, law.table, values[-1])
         return survival_in_table(table, values, digits)
     raise _NoPass
-
-
-@cached(16)
-def _tail_within(law: Law, work: int) -> tuple[Tail | None]:
-    return (attempt(lambda: law.tail, work),)
 
 
 def _of_tail(law: Law, tail: Tail, values: list[int], intervals: Intervals) -> Survival:

@@ -6,7 +6,7 @@ from bingoprob.distributions.law import VALUE_COST, Law, Parts, Support
 from bingoprob.kernels.tails import Tail
 from bingoprob.kernels.weights import Weights
 from bingoprob.numbers.proof import significant
-from bingoprob.runtime.budget import afford, attempt
+from bingoprob.runtime.budget import afford, attempt, work_left
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import SECOND, as_float
 from bingoprob.runtime.options import precision
@@ -20,11 +20,18 @@ _TAIL_FOR_A_CHANCE = SECOND  # the other route is a long table
 _TAIL_FOR_A_MOMENT = SECOND / 50  # a longer tail than this buys is slower than the sum
 
 
-@cached(2)
-def _quick_tail(law: Law, work: float) -> tuple[Tail | None]:
-    """In a tuple, so that a failure is kept too."""
+def quick_tail(law: Law, work: float) -> Tail | None:
+    """The closed form of an infinite tail, if that much work finds it."""
     if law.support[1] is not None:
-        return (None,)
+        return None
+    # A failure for want of budget, as in a notebook's glance, must not count for a later job.
+    [tail] = _tried_tail(law, work, work_left() >= work)
+    return tail
+
+
+@cached(16)
+def _tried_tail(law: Law, work: float, in_full: bool) -> tuple[Tail | None]:
+    """In a tuple, so that a failure is kept too."""
     return (attempt(lambda: law.tail, work),)
 
 
@@ -32,16 +39,14 @@ def tail_at(law: Law, n: int) -> Tail | None:
     """A law's closed form, if that is the better way to a value this far out."""
     if choose(table=n - law.support[0], closed_form=_FAR) == "table":
         return None
-    [tail] = _quick_tail(law, _TAIL_FOR_A_CHANCE)
-    return tail
+    return quick_tail(law, _TAIL_FOR_A_CHANCE)
 
 
 def tail_for_moments(law: Law) -> Tail | None:
     """The closed form of an extreme, if it is short enough to beat a sum value by value."""
     if precision() is None or prefer("closed_form", "summed") == "summed":
         return None
-    [tail] = _quick_tail(law, _TAIL_FOR_A_MOMENT)
-    return tail
+    return quick_tail(law, _TAIL_FOR_A_MOMENT)
 
 
 def maximum_moments(parts: Parts, nested: bool) -> str:

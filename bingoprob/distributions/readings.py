@@ -45,6 +45,11 @@ def variance(column: Distribution) -> Formula:
     return column._variance
 
 
+def inner_quantile(column: Distribution, q: Exact) -> Value:
+    """For 0 < q < 1, where it is never infinite."""
+    return column._value(quantile(column._law, q))
+
+
 class Span(NamedTuple):
     """Values from `first` to `last` at multiples of `unit`; or else only those `listed`."""
 

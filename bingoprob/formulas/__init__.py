@@ -36,3 +36,7 @@ __all__ = [
     "pity_cdf",
     "rows_pmf",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__

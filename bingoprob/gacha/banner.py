@@ -18,6 +18,7 @@ from bingoprob.gacha.presets import PRESETS, GameCounter, read_preset
 from bingoprob.gacha.renewals import ItemWait
 from bingoprob.gacha.rules import BannerRules, FeaturedRule, until_it_repeats
 from bingoprob.numbers.exact import ONE, ZERO, Exact
+from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     OMITTED,
     CountLike,
@@ -38,7 +39,7 @@ Chances = Exact | tuple[Exact, ...]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Banner(Recorded):
+class Banner(Recorded, metaclass=Public):
     """Each pull may give a top item, and a top item may be the featured one.
 
     **Top items.** `rate` is a chance, or a list by the pulls since the last top item, whose last

@@ -28,6 +28,7 @@ from bingoprob.numbers.exact import ONE, Exact
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.options import precision
 from bingoprob.symbolic.expressions import WRITTEN_OUT, Expression
+from bingoprob.symbolic.layout import by_cases
 
 
 def pulls_for(rules: BannerRules, items: int) -> Law:
@@ -173,7 +174,7 @@ class SparkedPulls(Law):
             end = first_true(partial(self._has_bought, bought), (start, None), start)
             cases.append((_cdf_without_cases(self._wait_at(start), n), n < end))
             start = end
-        return sympy.Piecewise(*cases, (1, True))
+        return by_cases([*cases, (1, True)])
 
 
 def _cdf_without_cases(wait: Law, n: Expression) -> Expression:

@@ -16,6 +16,7 @@ from bingoprob.markov.states import Explored, Test, search
 from bingoprob.markov.stopping import successors
 from bingoprob.markov.strategy import Names, Strategy
 from bingoprob.numbers.exact import value_text
+from bingoprob.public import Public
 from bingoprob.reading.arguments import NumberLike, require_function
 from bingoprob.runtime.budget import charge, job
 from bingoprob.stored import Stored
@@ -38,7 +39,7 @@ _NO_AMOUNTS = (
 
 
 @dataclass(frozen=True, repr=False)
-class Choices(Stored):
+class Choices(Stored, metaclass=Public):
     """A game of your own: from the state `start`, `options(state)` maps each action to its moves.
 
     The moves are written as for a `Process`. Each question returns the best `Strategy`, proven so

@@ -24,6 +24,7 @@ from bingoprob.markov.totals import total_law, unrolled
 from bingoprob.numbers.bounds import exactly
 from bingoprob.numbers.exact import Exact, value_text
 from bingoprob.numbers.proof import significant
+from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     CountLike,
     NumberLike,
@@ -51,7 +52,7 @@ class WordedStep(ABC):
 
 
 @dataclass(frozen=True, repr=False)
-class Process(Stored):
+class Process(Stored, metaclass=Public):
     """A rule of your own: from the state `start`, `step(state)` gives the next states.
 
     A state is any hashable value. `step` returns a mapping of next states to their chances, or

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
+from bingoprob.display import FIRST_ROWS, if_cheap, paragraph, preview, shortened
 from bingoprob.distributions.values import Value, read_value, value_of
 from bingoprob.errors import InputError, shown
 from bingoprob.markov import graphs
@@ -17,33 +18,27 @@ from bingoprob.markov.moves import TARGETS, place, require_hashable
 from bingoprob.markov.process import Process, WordedStep
 from bingoprob.markov.solver import Ratio
 from bingoprob.markov.states import Actions
+from bingoprob.markov.strategy_text import as_played, column_of, lines_by_run, lines_by_spending
 from bingoprob.numbers.bounds import Number, ratio
-from bingoprob.numbers.exact import ONE, ZERO, Exact, reduced, value_text
+from bingoprob.numbers.exact import ONE, ZERO, Exact, reduced
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, NumberLike, is_list, read_digits, read_list
 from bingoprob.reading.digits import answer
 from bingoprob.runtime.budget import job
 from bingoprob.runtime.caching import Caching, lazy
 from bingoprob.stored import Stored
-from bingoprob.tables.cells import BLANK, Cell, Rounding, Style, label_text
+from bingoprob.tables.cells import BLANK, Cell, Rounding, Style
 from bingoprob.tables.table import Table, assemble
 
 Names = tuple[Hashable, ...]  # of a state's actions
 
 _PRINTED_LINES = 40  # about a screen
 _PRINTED_DIGITS = 6
-_PLACES_TRIED = 4  # of a tuple, from its last; each takes a pass over the states
-
-
-class Run(NamedTuple):
-    """Neighbouring states, or amounts spent, that have one action."""
-
-    first: Any
-    last: Any
-    action: Any
+_GLANCED_STATES = 20_000  # following the play through so many takes a tenth of a second
 
 
 @dataclass(frozen=True, repr=False)
-class Strategy(Stored, Caching):
+class Strategy(Stored, Caching, metaclass=Public):
     """The best way to play a game of `Choices`, from any state that some play can reach.
 
     It prints what to do in the states that it visits. `rules` says what it is best at, and `budget`
@@ -89,7 +84,7 @@ class Strategy(Stored, Caching):
         if number is None:
             if self.budget is not None and isinstance(key, tuple) and len(key) == 2:
                 raise InputError(
-                    f"no play reaches the state {shown(key[0])} having spent {_text(key[1])}; "
+                    f"no play reaches the state {shown(key[0])} having spent {as_played(key[1])}; "
                     "under a budget, each state is paired with what has been spent"
                 )
             raise InputError(f"no play reaches the state {shown(key)}")
@@ -250,10 +245,13 @@ class Strategy(Stored, Caching):
         """
         rounding = Rounding.read(places, digits, exact, style)
         numbers = self._visited() if at is None else self._listed(at)
+        return self._table(numbers, rounding, caption)
+
+    def _table(self, numbers: list[int], rounding: Rounding, caption: object) -> Table:
         rounding.reserve_cells(3 * len(numbers))
         columns = {
-            "state": _cells([self._states[number] for number in numbers]),
-            "action": _cells([self._chosen(number) for number in numbers], none=BLANK),
+            "state": column_of([self._states[number] for number in numbers]),
+            "action": column_of([self._chosen(number) for number in numbers], none=BLANK),
             "value": [self._value_cell(number, rounding) for number in numbers],
         }
         notes = []
@@ -290,12 +288,33 @@ class Strategy(Stored, Caching):
         playing = [i for i in self._visited() if self._solution.chosen[i] is not None]
         # Without stops such as "won", states may sort that did not before.
         choices = [(self._states[i], self._chosen(i)) for i in self._in_order(playing)]
-        lines = _in_runs(choices) if self.budget is None else _by_spending(choices)
+        lines = lines_by_run(choices) if self.budget is None else lines_by_spending(choices)
         if len(lines) > _PRINTED_LINES:
             rest = len(lines) - _PRINTED_LINES
             lines[_PRINTED_LINES:] = [f"... and {rest:,} more: ask action(state), or table()"]
         value = f"Its value is {self.value(_PRINTED_DIGITS)}."
         return "\n".join([f"Best play for {self.rules}", value, *lines])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """For IPython, which must not wait while play is followed through a large game."""
+        text = ""
+        if len(self._states) <= _GLANCED_STATES:
+            text = if_cheap(self.__repr__)
+        printer.text(text or f"Best play for {shortened(self.rules)}")
+
+    def _repr_html_(self) -> str:
+        return preview("Strategy", self.rules, self._first_rows)
+
+    def _first_rows(self) -> str:
+        numbers = list(range(min(len(self._states), FIRST_ROWS + 1)))  # those nearest the start
+        if len(self._states) <= _GLANCED_STATES:
+            numbers = self._visited()
+        numbers = [number for number in numbers if number not in self._endless]
+        rounding = Rounding(None, _PRINTED_DIGITS, "decimal")
+        html = self._table(numbers[:FIRST_ROWS], rounding, None)._repr_html_()
+        if len(numbers) > FIRST_ROWS:
+            html += paragraph("For more states, ask action(state), or table().")
+        return html
 
 
 @dataclass(frozen=True)
@@ -317,83 +336,3 @@ def _with_spent(entry: Any) -> Hashable:
     if not (isinstance(entry, tuple | list) and len(entry) == 2):
         raise InputError(f"under a budget, at must list pairs (state, spent), not {shown(entry)}")
     return entry[0], read_value(entry[1], "spent")
-
-
-def _text(item: object) -> str:
-    """A state or an action as a player would write it."""
-    if isinstance(item, Exact):
-        return value_text(item)
-    if type(item) is tuple and any(isinstance(part, Exact) for part in item):
-        parts = [value_text(part) if isinstance(part, Exact) else repr(part) for part in item]
-        return f"({', '.join(parts)})"
-    return label_text(item)
-
-
-def _cells(items: Sequence[object], none: Cell | None = None) -> list[Cell]:
-    """A column of counts, if all are ints, and else of labels. `none` is the cell for None."""
-    whole = all(type(item) is int or (item is None and none) for item in items)
-    cells = []
-    for item in items:
-        if item is None and none:
-            cells.append(none)
-        elif whole and isinstance(item, int):
-            cells.append(Cell.count(item))
-        else:
-            cells.append(Cell.label(_text(item)))
-    return cells
-
-
-def _span(first: object, last: object) -> str:
-    return _text(first) if first == last else f"{_text(first)} to {_text(last)}"
-
-
-def _previous(state: object, place: int) -> object:
-    """The whole number before it, or the tuple with 1 less in that place; else None."""
-    if type(state) is int:
-        return state - 1
-    if isinstance(state, tuple) and place < len(state) and type(state[place]) is int:
-        return (*state[:place], state[place] - 1, *state[place + 1 :])
-    return None
-
-
-def _runs(choices: Sequence[tuple[Any, Any]], place: int) -> list[Run]:
-    """The states of a run have one action, and count up in that place alone."""
-    runs: list[Run] = []
-    ending_at: dict[Any, int] = {}  # the number of the run that each state is the last of
-    for state, action in choices:
-        previous = _previous(state, place)
-        number = None if previous is None else ending_at.pop(previous, None)
-        if number is not None and runs[number].action == action:
-            runs[number] = Run(runs[number].first, state, action)
-        else:
-            number = len(runs)
-            runs.append(Run(state, state, action))
-        ending_at[state] = number
-    return runs
-
-
-def _in_runs(choices: Sequence[tuple[Any, Any]]) -> list[str]:
-    """A line for each run. Tuples run in the place that needs the fewest lines."""
-    width = max([len(state) for state, _ in choices if isinstance(state, tuple)], default=1)
-    places = range(max(width, 1))[::-1][:_PLACES_TRIED]
-    runs = min((_runs(choices, place) for place in places), key=len)
-    return [f"{_span(first, last)}: {_text(action)}" for first, last, action in runs]
-
-
-def _by_spending(choices: Sequence[tuple[Any, Any]]) -> list[str]:
-    """A line for each state, and for each range of spending in it that has one action."""
-    by_state: dict[Any, dict[Value, Any]] = {}
-    for (state, spent), action in choices:
-        by_state.setdefault(state, {})[spent] = action
-    lines = []
-    for state, actions in by_state.items():
-        runs: list[Run] = []
-        for spent in sorted(actions):
-            first = spent
-            if runs and runs[-1].action == actions[spent]:
-                first = runs.pop().first
-            runs.append(Run(first, spent, actions[spent]))
-        for first, last, action in runs:
-            spending = "" if len(runs) == 1 else f", having spent {_span(first, last)}"
-            lines.append(f"{_text(state)}{spending}: {_text(action)}")
-    return lines

@@ -112,7 +112,7 @@ class Bounds:
             anchor += other.anchor
         return Bounds(anchor, mpi_add(self.offset, other.offset, bits), bits)._with_short_anchor()
 
-    def __radd__(self, other: Exact | int) -> Bounds:  # type: ignore[misc]
+    def __radd__(self, other: Exact | int) -> Bounds:
         return self + other
 
     def __neg__(self) -> Bounds:
@@ -121,7 +121,7 @@ class Bounds:
     def __sub__(self, other: Number | int) -> Bounds:
         return self + -other
 
-    def __rsub__(self, other: Exact | int) -> Bounds:  # type: ignore[misc]
+    def __rsub__(self, other: Exact | int) -> Bounds:
         return -self + other
 
     def __mul__(self, other: Number | int) -> Bounds:
@@ -139,7 +139,7 @@ class Bounds:
             product += other * self.anchor
         return product
 
-    def __rmul__(self, other: Exact | int) -> Bounds:  # type: ignore[misc]
+    def __rmul__(self, other: Exact | int) -> Bounds:
         return self * other
 
     def __pow__(self, exponent: int) -> Bounds:

@@ -13,36 +13,30 @@ import operator
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Protocol, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import mpmath
 import sympy
 
+from bingoprob.display import if_cheap
 from bingoprob.errors import InputError, shown
 from bingoprob.numbers.integers import private_context, to_decimal, to_text
 from bingoprob.numbers.numerals import parse_numeral, shortest_text
 from bingoprob.numbers.rounding import format_ratio
 from bingoprob.runtime.budget import charge
-from bingoprob.runtime.costs import gcd_cost
+from bingoprob.runtime.costs import gcd_cost, power_cost
 from bingoprob.stored import stored_as
 
 _REPR_BITS = 200  # about 60 digits; the repr of a longer fraction is a summary
+_COUNTED_BITS = 500_000  # the digits of such an integer are counted in a tenth of a second
+_TYPESET_DIGITS = 10
 _FREE_BITS = 2000  # arithmetic on less than this is not worth charging
 
 
-class _BoundOperator(Protocol):
-    """The type of an operator's result, by its other operand, for type checkers."""
-
-    @overload
-    def __call__(self, other: int | Fraction, /) -> Exact: ...
-    @overload
-    def __call__(self, other: float, /) -> float: ...
-    @overload
-    def __call__(self, other: Decimal, /) -> Decimal: ...
-
-
-class _Operator(Protocol):
-    def __get__(self, instance: Exact, owner: type | None = None, /) -> _BoundOperator: ...
+if TYPE_CHECKING:
+    from bingoprob.numbers.typed_fraction import TypedFraction as _Base
+else:
+    _Base = Fraction
 
 
 def _with_decimal(name: str, exact: Exact, other: Decimal) -> object:
@@ -69,7 +63,7 @@ def _with_decimal(name: str, exact: Exact, other: Decimal) -> object:
     return result / denominator
 
 
-def _operator(name: str) -> _Operator:
+def _operator(name: str) -> Any:
     """Fraction's operator, made to return an Exact wherever it would return a Fraction."""
     inherited: Callable[[Fraction, object], object] = getattr(Fraction, name)
 
@@ -105,15 +99,24 @@ def _widened(name: str) -> Any:
     return apply
 
 
-class Exact(Fraction):
+class Exact(_Base):
     """A `Fraction` that stays `Exact`, and prints, formats and pickles at any size.
 
-    `Exact(numerator, denominator)` reads numbers and text. With a float it gives a float, and with
-    a Decimal a Decimal.
+    With a float it gives a float, and with a Decimal a Decimal. A power whose exponent is not whole
+    is a float too.
 
-    >>> third = Exact(1, 3)
-    >>> third + 1, f"{third:.2%}", Exact("0.6%")
-    (Exact(4, 3), '33.33%', Exact(3, 500))
+    Parameters
+    ----------
+    numerator : number or str
+        A number, or text such as "0.6%" or "3/500".
+    denominator : number or str, optional
+        What it is divided by.
+
+    Examples
+    --------
+    >>> red = Exact(18, 37)
+    >>> 1 - red, f"{red:.2%}", Exact("0.6%")
+    (Exact(19, 37), '48.65%', Exact(3, 500))
     """
 
     __slots__ = ()
@@ -133,36 +136,37 @@ class Exact(Fraction):
             a, b = -a, -b
         return reduced(a, b)
 
-    __add__ = _operator("__add__")  # type: ignore[assignment]
-    __radd__ = _operator("__radd__")  # type: ignore[assignment]
-    __sub__ = _operator("__sub__")  # type: ignore[assignment]
-    __rsub__ = _operator("__rsub__")  # type: ignore[assignment]
-    __mul__ = _operator("__mul__")  # type: ignore[assignment]
-    __rmul__ = _operator("__rmul__")  # type: ignore[assignment]
-    __truediv__ = _operator("__truediv__")  # type: ignore[assignment]
-    __rtruediv__ = _operator("__rtruediv__")  # type: ignore[assignment]
-    __mod__ = _operator("__mod__")
-    __rmod__ = _operator("__rmod__")
-    __pow__ = _operator("__pow__")  # type: ignore[assignment]
-    __floordiv__ = _widened("__floordiv__")
-    __rfloordiv__ = _widened("__rfloordiv__")
-    __lt__ = _widened("__lt__")
-    __le__ = _widened("__le__")
-    __gt__ = _widened("__gt__")
-    __ge__ = _widened("__ge__")
+    if not TYPE_CHECKING:  # `typed_fraction.pyi` has their types
+        __add__ = _operator("__add__")
+        __radd__ = _operator("__radd__")
+        __sub__ = _operator("__sub__")
+        __rsub__ = _operator("__rsub__")
+        __mul__ = _operator("__mul__")
+        __rmul__ = _operator("__rmul__")
+        __truediv__ = _operator("__truediv__")
+        __rtruediv__ = _operator("__rtruediv__")
+        __mod__ = _operator("__mod__")
+        __rmod__ = _operator("__rmod__")
+        __pow__ = _operator("__pow__")
+        __floordiv__ = _widened("__floordiv__")
+        __rfloordiv__ = _widened("__rfloordiv__")
+        __lt__ = _widened("__lt__")
+        __le__ = _widened("__le__")
+        __gt__ = _widened("__gt__")
+        __ge__ = _widened("__ge__")
 
-    def __rpow__(self, base: Any, modulo: None = None) -> Any:
-        if isinstance(base, numbers.Rational):
-            return Exact(base) ** self
-        if isinstance(base, Decimal):
-            return _with_decimal("__rpow__", self, base)
-        return super().__rpow__(base)
+        def __rpow__(self, base: Any, modulo: None = None) -> Any:
+            if isinstance(base, numbers.Rational):
+                return Exact(base) ** self
+            if isinstance(base, Decimal):
+                return _with_decimal("__rpow__", self, base)
+            return super().__rpow__(base)
 
-    def __divmod__(self, other: Any) -> Any:
-        return self // other, self % other
+        def __divmod__(self, other: Any) -> Any:
+            return self // other, self % other
 
-    def __rdivmod__(self, other: Any) -> Any:
-        return other // self, other % self
+        def __rdivmod__(self, other: Any) -> Any:
+            return other // self, other % self
 
     def __neg__(self) -> Exact:
         return coprime(-self._numerator, self._denominator)
@@ -185,8 +189,11 @@ class Exact(Fraction):
     def limit_denominator(self, max_denominator: int = 1_000_000) -> Exact:
         """The nearest Exact whose denominator is at most `max_denominator`.
 
-        >>> Exact("3.14159").limit_denominator(10)
-        Exact(22, 7)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.calls("line").cdf(30).limit_denominator(10)
+        Exact(1, 7)
         """
         return Exact(super().limit_denominator(max_denominator))
 
@@ -196,10 +203,21 @@ class Exact(Fraction):
         return f"{to_text(self._numerator)}/{to_text(self._denominator)}"
 
     def __repr__(self) -> str:
-        if max(self._numerator.bit_length(), self._denominator.bit_length()) <= _REPR_BITS:
+        if _length(self) <= _REPR_BITS:
             return f"Exact({self._numerator}, {self._denominator})"
         above, below = (len(to_text(abs(part))) for part in self.as_integer_ratio())
         return f"<Exact of about {self:.15g}: {above} digits over {below}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """For IPython. Only counting the digits of a vast fraction takes seconds."""
+        if _length(self) <= _COUNTED_BITS:
+            printer.text(repr(self))
+        else:
+            about = if_cheap(lambda: f" of about {_decimal_text(self)}")
+            printer.text(f"<Exact{about}: {_length(self):,} bits long>")
+
+    def _repr_latex_(self) -> str | None:
+        return if_cheap(lambda: f"${_typeset(self)}$") or None
 
     def __format__(self, specification: str) -> str:
         return format_ratio(self._numerator, self._denominator, specification)
@@ -227,6 +245,33 @@ class Exact(Fraction):
     def _mpmath_(self, precision: int, rounding: str) -> Any:
         value = mpmath.libmp.from_rational(self._numerator, self._denominator, precision, rounding)
         return mpmath.mp.make_mpf(value)
+
+
+def _length(value: Exact) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _decimal_text(value: Exact) -> str:
+    """Rounding takes a power of ten as long as the value's exponent."""
+    exponent = value.numerator.bit_length() - value.denominator.bit_length()
+    charge(4 * power_cost(abs(exponent)), "showing this number")
+    return f"{value:.{_TYPESET_DIGITS}g}"
+
+
+def _typeset(value: Exact) -> str:
+    """The fraction and its decimal in LaTeX; of a long fraction, only the decimal."""
+    is_short = _length(value) <= _REPR_BITS
+    if is_short and value.denominator == 1:
+        return str(value)
+    text = _decimal_text(value)
+    mantissa, _, exponent = text.partition("e")
+    decimal_form = mantissa
+    if exponent:
+        decimal_form += rf" \times 10^{{{int(exponent)}}}"
+    if not is_short:
+        return rf"\approx {decimal_form}"
+    relation = "=" if Exact(text) == value else r"\approx"
+    return rf"\displaystyle {value._latex(None)} {relation} {decimal_form}"
 
 
 def as_index(value: Any) -> int | None:

@@ -15,6 +15,7 @@ import mpmath
 
 from bingoprob.errors import InputError, shown
 from bingoprob.numbers.exact import Exact
+from bingoprob.public import Public
 from bingoprob.reading.arguments import NumberLike, read_number
 from bingoprob.runtime.budget import charge, job
 from bingoprob.stored import Stored
@@ -65,7 +66,7 @@ def _positive(x: Exact) -> Exact:
 
 
 @dataclass(frozen=True)
-class PowerLaw(Stored):
+class PowerLaw(Stored, metaclass=Public):
     """The curve y = scale / x^exponent + floor, from `fit_power_law`. Call it with x to get y.
 
     `scale`, `exponent` and `floor` are Decimals of 15 digits, and so is `max_error`, the curve's

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from decimal import MAX_PREC, Decimal
 from itertools import accumulate
 
+from bingoprob.display import one_line
 from bingoprob.errors import InputError, shown
 from bingoprob.numbers.integers import private_context
 from bingoprob.tables.cells import decimal_text
-from bingoprob.tables.plain_formats import one_line
 
 # Characters
 

@@ -7,11 +7,11 @@ import re
 import unicodedata
 from typing import Any
 
+from bingoprob.display import html_table, one_line, paragraph
 from bingoprob.tables.cells import Content
 
 _WIDEST_PADDED = 60  # one very long fraction should not widen every other row
-_BREAKS = ("Cc", "Zl", "Zp")  # Unicode's control characters, and its line and paragraph ends
-_ZERO_WIDTH = ("Mn", "Me", "Cf")  # its combining marks, and its invisible formatting
+_ZERO_WIDTH = ("Mn", "Me", "Cf")  # Unicode's combining marks, and its invisible formatting
 _DOUBLE_WIDTH = ("W", "F")  # its wide and fullwidth East Asian characters
 # A web or mail address.
 # The lookbehinds let a match start only where a word does, which keeps the search linear.
@@ -20,11 +20,6 @@ _ADDRESS = re.compile(
     r"|(?<![\w.+-])[\w.+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)+",
     re.IGNORECASE,
 )
-
-
-def one_line(text: str) -> str:
-    """Text with line ends and other control characters made spaces."""
-    return "".join(" " if unicodedata.category(c) in _BREAKS else c for c in text)
 
 
 # Aligned text
@@ -175,23 +170,5 @@ def _link(address: str) -> str:
 
 
 def to_html(table: Content) -> str:
-    styles = dict.fromkeys(table.text_columns(), ' style="text-align: left"')
-
-    def row(tag: str, texts: list[str]) -> str:
-        cells = (f"<{tag}{styles.get(i, '')}>{_html(t)}</{tag}>" for i, t in enumerate(texts))
-        return f"<tr>{''.join(cells)}</tr>"
-
-    # The classes keep a notebook from reading a label's dollar signs as mathematics.
-    no_math = 'class="tex2jax_ignore mathjax_ignore"'
-    lines = [f'<table {no_math} style="text-align: right; overflow-wrap: anywhere">']
-    if table.caption:
-        lines.append(f"<caption>{_html(table.caption)}</caption>")
-    lines += [f"<thead>{row('th', list(table.headers))}</thead>", "<tbody>"]
-    lines += [row("td", texts) for texts in table.texts()]
-    lines += ["</tbody>", "</table>"]
-    lines += [f"<p {no_math}>{_html(note)}</p>" for note in table.notes]
-    return "\n".join(lines)
-
-
-def _html(text: str) -> str:
-    return html.escape(one_line(text))
+    grid = html_table(table.headers, table.texts(), table.text_columns(), table.caption)
+    return "\n".join([grid, *map(paragraph, table.notes)])

@@ -44,7 +44,7 @@ def _modes(rows: Iterable[Distribution], rounding: Rounding) -> list[Cell]:
 
 
 def _quantiles(q: NumberLike, rows: Iterable[Distribution], rounding: Rounding) -> list[Cell]:
-    values = [row.quantile(q) for row in rows]
+    values: list[Any] = [row.quantile(q) for row in rows]
     if math.inf in values:
         raise InputError('an infinite support has no 100% point: ask for one such as "99.9%"')
     if -math.inf in values:
@@ -77,20 +77,31 @@ def summary(
 ) -> Table:
     """A Table of statistics, with a row for each label.
 
-    `columns` maps labels to Distributions; a lone Distribution gives one row with no label. `show`
-    takes "mean", "variance", "std", "median", "mode" and quantiles such as "95%". A mean, variance
-    or std has 6 decimal `places`, or else `digits` significant digits, or with `exact` is a
-    fraction; then a std that is not rational is refused. A column of quantiles or modes is rounded
-    likewise if one of them has more places than that. `caption` is text, or True to state the
-    rules. `style` is as in `table`, and changes no cell here, since none is a chance. `quantity`
-    heads the labels with what they are, such as "cards".
+    Parameters
+    ----------
+    columns : Distribution or mapping
+        Labels mapped to Distributions. A lone Distribution gives one row with no label.
+    show : str or list
+        Any of "mean", "variance", "std", "median", "mode", and quantiles such as "95%".
+    places, digits, exact, style, caption
+        The options for cells: see `table`. With `exact`, a std that is not rational is refused.
+        Quantiles and modes are rounded only if one in their column has more places than are asked
+        for. `style` changes no cell here, since none is a probability.
+    quantity : str
+        The heading of the labels, such as "cards".
 
-    >>> from bingoprob import Collection
-    >>> draws = {"coin": Collection(2).draws(), "die": Collection(6).draws()}
-    >>> summary(draws, show=["mean", "std", "95%"], places=2)
-    label   mean   std  95%
-    coin    3.00  1.41    6
-    die    14.70  6.24   27
+    Returns
+    -------
+    Table
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> calls = {win: BINGO75.calls(win) for win in ("line", "blackout")}
+    >>> summary(calls, show=["mean", "std", "95%"], places=2, quantity="win")
+    win        mean   std  95%
+    line      41.37  9.85   57
+    blackout  72.96  2.39   75
     """
     labelled = read_columns(columns)
     statistics = _read_statistics(show)

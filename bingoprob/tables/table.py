@@ -8,30 +8,37 @@ from typing import Any
 
 from bingoprob.distributions.wording import Wording
 from bingoprob.errors import InputError, shown
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike
 from bingoprob.recipes.recipe import UNKNOWN, Recipe
 from bingoprob.recipes.replay import replay
 from bingoprob.runtime.budget import job
 from bingoprob.stored import Stored
 from bingoprob.tables import latex, plain_formats, storage
+from bingoprob.tables.abridged import abridged
 from bingoprob.tables.cells import Cell, Content, Rounding, Style
 from bingoprob.tables.records import Records, to_pandas
 from bingoprob.tables.verifying import Finding, findings, remarks
 from bingoprob.version import VERSION
 
+_MOST_CELLS_AS_TEXT = 20_000  # about a tenth of a second
+
 
 @dataclass(frozen=True, repr=False)
-class Table(Stored):
+class Table(Stored, metaclass=Public):
     """Rows of proven numbers, with the rules that made them.
 
-    `table`, `summary` and a Game's tables make one. It prints aligned, shows as HTML in a notebook,
-    and writes itself in other formats. In each of them a label stays text.
+    `table`, `summary` and a Game's tables make one. It prints aligned, and writes itself in other
+    formats, in each of which a label stays text. A notebook shows a long one's first and last rows.
 
-    >>> from bingoprob import distribution, table
-    >>> table(distribution({1: 1, 2: 3}), show="pmf", places=2)
-    n   pmf
-    1  0.25
-    2  0.75
+    Examples
+    --------
+    >>> from bingoprob import BINGO75, table
+    >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+    >>> sheet
+     n    cdf
+    20  0.023
+    40  0.446
     """
 
     _content: Content
@@ -42,15 +49,24 @@ class Table(Stored):
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return self.to_html()
+        return plain_formats.to_html(abridged(self._content))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython asks for text too. That is whole, unless it would take too long to lay out."""
+        content = self._content
+        if len(content.rows) * len(content.headers) > _MOST_CELLS_AS_TEXT:
+            content = abridged(content)
+        printer.text(plain_formats.to_text(content))
 
     def to_html(self) -> str:
         """An HTML table, followed by a paragraph for each note.
 
-        >>> from bingoprob import distribution, table
-        >>> page = table(distribution({1: 1, 2: 3}), show="pmf", places=2).to_html()
-        >>> page.splitlines()[3]
-        '<tr><td>1</td><td>0.25</td></tr>'
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> sheet.to_html().splitlines()[3]
+        '<tr><td>20</td><td>0.023</td></tr>'
         """
         return plain_formats.to_html(self._content)
 
@@ -58,24 +74,29 @@ class Table(Stored):
         """A header and the rows. With a caption, it and the notes follow on lines starting "#".
 
         A label that a spreadsheet would run as a formula gets a leading apostrophe, and so does
-        such text after a comma in a remark. `pandas.read_csv(..., comment="#")` reads the result.
+        such text after a comma in a remark. ``pandas.read_csv(..., comment="#")`` reads the result.
 
-        >>> from bingoprob import distribution, table
-        >>> table(distribution({1: 1, 2: 3}), show="pmf", places=2).to_csv().split()
-        ['n,pmf', '1,0.25', '2,0.75']
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> sheet.to_csv().split()
+        ['n,cdf', '20,0.023', '40,0.446']
         """
         return plain_formats.to_csv(self._content)
 
     def to_markdown(self) -> str:
         """A Markdown pipe table, after its caption and before its notes.
 
-        >>> from bingoprob import distribution, table
-        >>> print(table(distribution({1: 1, 2: 3}), show="pmf", places=2).to_markdown())
-        |   n |  pmf |
-        | --: | ---: |
-        |   1 | 0.25 |
-        |   2 | 0.75 |
-        <BLANKLINE>
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> print(sheet.to_markdown(), end="")
+        |   n |   cdf |
+        | --: | ----: |
+        |  20 | 0.023 |
+        |  40 | 0.446 |
         """
         return plain_formats.to_markdown(self._content)
 
@@ -84,14 +105,26 @@ class Table(Stored):
     ) -> str:
         r"""A booktabs table; a long or wide one is a longtable, which runs across pages.
 
-        The first line is a comment that names the packages needed. `label` is the key for \ref.
-        With `math`, $...$ in labels and the caption is mathematics, and \$ is a dollar sign.
-        `two_column` suits a page of two columns, where longtable fails: a long or wide table
-        becomes floats across both.
+        Parameters
+        ----------
+        label : str, optional
+            The key for ``\ref``.
+        math : bool
+            Take ``$...$`` in labels and the caption as mathematics, and ``\$`` as a dollar sign.
+        two_column : bool
+            Suit a page of two columns, where longtable fails: a long or wide table becomes floats
+            across both.
 
-        >>> from bingoprob import distribution, table
-        >>> latex = table(distribution({1: 1, 2: 3}), show="pmf", places=2).to_latex()
-        >>> print(latex.splitlines()[1])
+        Returns
+        -------
+        str
+            Its first line is a comment that names the packages needed.
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> print(sheet.to_latex().splitlines()[1])
         \begin{tabular}{rr}
         """
         return latex.to_latex(self._content, label, math, two_column)
@@ -101,11 +134,14 @@ class Table(Stored):
 
         A float is the number that its cell shows: 25 for 25%, and 4 for 1 in 4. A blank, or
         "one in" the impossible, is NaN. A column with a whole number that no float equals, such as
-        the state 10**17 + 1, keeps its exact values. It needs the "pandas" extra.
+        the state ``10**17 + 1``, keeps its exact values. It needs the "pandas" extra.
 
-        >>> from bingoprob import distribution, table
-        >>> table(distribution({1: 1, 2: 3}), show="pmf").to_pandas().to_dict("list")
-        {'n': [1.0, 2.0], 'pmf': [0.25, 0.75]}
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> sheet.to_pandas().to_dict("list")
+        {'n': [20.0, 40.0], 'cdf': [0.023, 0.446]}
         """
         return to_pandas(self._content)
 
@@ -122,14 +158,28 @@ class Table(Stored):
         caption: str | bool | None = None,
         chances: str | Iterable[str] | None = None,
     ) -> Table:
-        """A Table of your own rows: a dict for each, by header; or a DataFrame or a Series.
+        """A Table of your own rows.
 
         Text stays text, a column of ints stays whole, and None or a missing key is a blank.
         Fractions are rounded as in `table`. A Decimal is kept as it is, unless `places` or `digits`
         shortens it; it never gains zeros. A short float is read as typed, and a long one refused.
-        `style` is for the columns named in `chances`: by default those that lie from 0 to 1, and
-        are not all ints.
 
+        Parameters
+        ----------
+        records : list of dict, DataFrame or Series
+            A dict for each row, by header.
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
+        chances : str or list of str, optional
+            The columns of probabilities, which `style` is for. By default they are those that lie
+            from 0 to 1, and are not all ints.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> from bingoprob import Exact
         >>> rows = [{"bet": "red", "pays": 1, "chance": Exact(18, 37)}]
         >>> Table.from_records(rows, places=2, style="percent")
@@ -144,13 +194,15 @@ class Table(Stored):
         return assemble(list(own.columns), own.rows(chances), {}, rounding, caption)
 
     def to_json(self) -> str:
-        """JSON of the cells as strings, with the rules, the rounding and the library's version.
+        """JSON of the cells as strings, with their recipe, the rules and the library's version.
 
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
         >>> import json
-        >>> from bingoprob import distribution, table
-        >>> text = table(distribution({1: 1, 2: 3}), show="pmf", places=2).to_json()
-        >>> json.loads(text)["rows"]
-        [['1', '0.25'], ['2', '0.75']]
+        >>> json.loads(sheet.to_json())["rows"]
+        [['20', '0.023'], ['40', '0.446']]
         """
         return storage.to_json(self._content)
 
@@ -158,11 +210,13 @@ class Table(Stored):
     def from_json(cls, text: str | bytes) -> Table:
         """The table that `to_json` wrote as `text`. Anything else raises InputError.
 
-        That includes a table whose `values` contradict its `rows`.
+        That includes a table whose ``values`` contradict its ``rows``.
 
-        >>> from bingoprob import distribution, table
-        >>> made = table(distribution({1: 1, 2: 3}), show="pmf", places=2)
-        >>> Table.from_json(made.to_json()) == made
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> Table.from_json(sheet.to_json()) == sheet
         True
         """
         return cls(storage.from_json(text))
@@ -170,15 +224,20 @@ class Table(Stored):
     def verify(self) -> list[Finding]:
         """Work every cell out again from the table's recipe, and list those that differ.
 
-        The list is empty only if all agree. Each entry has a `row`, a `column`, and the `stated`
-        and `computed` text. A part with no recipe is listed too, with `computed` None.
+        Returns
+        -------
+        list
+            Empty only if all agree. Each entry has a ``row``, a ``column``, and the ``stated``
+            and ``computed`` text. A part with no recipe is listed too, with ``computed`` None.
 
-        >>> from bingoprob import distribution, table
-        >>> text = table(distribution({1: 1, 2: 3}), show="pmf", places=2).to_json()
-        >>> Table.from_json(text).verify()
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> sheet.verify()
         []
-        >>> Table.from_json(text.replace("0.75", "0.57")).verify()
-        [row 2, 'pmf': the table has 0.57, but the recipe gives 0.75]
+        >>> Table.from_json(sheet.to_json().replace("0.023", "0.032")).verify()
+        [row 1, 'cdf': the table has 0.032, but the recipe gives 0.023]
         """
         return findings(self._content, self._remake)
 
@@ -194,9 +253,12 @@ class Table(Stored):
 
         A value is an int, a Decimal, an Exact or a label's text; "one in" the impossible is None.
 
-        >>> from bingoprob import distribution, table
-        >>> table(distribution({1: 1, 2: 3}), show="pmf", places=2).records()
-        [{'n': 1, 'pmf': Decimal('0.25')}, {'n': 2, 'pmf': Decimal('0.75')}]
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, table
+        >>> sheet = table(BINGO75.calls("line"), show="cdf", at=[20, 40], places=3)
+        >>> sheet.records()
+        [{'n': 20, 'cdf': Decimal('0.023')}, {'n': 40, 'cdf': Decimal('0.446')}]
         """
         headers, rows = self._content.headers, self._content.rows
         return [{header: cell.value for header, cell in zip(headers, row)} for row in rows]

@@ -45,24 +45,45 @@ def table(
     caption: str | bool | None = None,
     quantity: str = "n",
 ) -> Table:
-    """A Table of chances, with a row for each value.
+    """A Table of probabilities, with a row for each value.
 
-    `columns` is one Distribution, or maps labels to several. `show` takes "pmf", "cdf" and "sf".
-    `at` gives the values for the rows; by default they are the support, or if that is long, all but
-    the last thousandth of the chance, and a note says what is left out.
+    The arguments from `places` to `caption` are the **options for cells**. Every call that makes a
+    Table takes them. Give at most one of `places`, `digits` and `exact`.
 
-    Cells are rounded by proof to 6 decimal `places`, or else to `digits` significant digits, or
-    with `exact` are fractions. `style` is "decimal", "percent" or "one in". A bare 0 or 1 means
-    impossible or certain. `caption` is text, or True to state the rules, rounding and version.
-    `quantity` heads the first column with what is counted, such as "calls".
+    Parameters
+    ----------
+    columns : Distribution or mapping
+        One Distribution, or labels mapped to several.
+    show : str or list of str
+        Any of "pmf", "cdf" and "sf".
+    at : number or list of numbers, optional
+        The values for the rows. By default they are the support, or if that is long, all but the
+        last thousandth of the probability, and a note says what is left out.
+    places : int, optional
+        Round each cell, by proof, to this many decimal places. The default is 6.
+    digits : int, optional
+        Round to this many significant digits instead.
+    exact : bool
+        Write fractions instead.
+    style : {"decimal", "percent", "one in"}
+        How a probability is written. A bare 0 or 1 means impossible or certain.
+    caption : str or bool, optional
+        Your own text, or True to state the rules, the rounding and the version.
+    quantity : str
+        The heading of the first column, such as "calls".
 
-    >>> from bingoprob import Collection
-    >>> table(Collection(2).draws(), at=[1, 2, 3], places=3)
-    n    pmf    cdf
-    1      0      0
-    2  0.500  0.500
-    3  0.250  0.750
-    P(X > 3) = 0.250
+    Returns
+    -------
+    Table
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> table(BINGO75.calls("line"), at=[20, 30, 40], places=2, style="percent", quantity="call")
+    call    pmf     cdf
+      20  0.49%   2.29%
+      30  1.96%  14.35%
+      40  3.75%  44.56%
     """
     labelled = read_columns(columns)
     measures = _read_measures(show)
@@ -162,7 +183,7 @@ def _default_rows(columns: Collection[Distribution]) -> tuple[list[Value], bool]
         for span in spans:
             rows.update(_values_in(span))
         return sorted(rows), any(span.scattered for span in spans)
-    start = min(column.quantile(_TAIL) for column in columns)
+    start = min(readings.inner_quantile(column, _TAIL) for column in columns)
     step = unit * _round_step((last - start) // (_THINNED_ROWS * unit) + 1)
     start -= (start - first % unit) % step
     return _grid(start, last + step - unit, step), False

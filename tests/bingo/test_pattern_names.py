@@ -113,3 +113,25 @@ def test_pairs_of_numbers_stay_cells():
 def test_rows_that_draw_nothing_are_refused(rows, cause):
     with pytest.raises(bp.InputError, match=cause):
         bp.shape(rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "same"),
+    [
+        ("Regular Bingo", "line"),
+        ("double-bingo", "2 lines"),
+        ("block of 9", "nine pack"),
+        ("2 of (block of 9)", "2 nine packs"),
+        ("inside square", "...../.XXX./.X.X./.XXX./....."),
+        ("small picture frame", "...../.XXX./.X.X./.XXX./....."),
+    ],
+)
+def test_the_names_that_halls_use(name, same):
+    assert bp.BINGO75.counts(name) == bp.BINGO75.counts(same)
+
+
+def test_an_unknown_pattern_may_be_drawn():
+    with pytest.raises(bp.InputError, match="can be drawn"):
+        bp.Pattern("champagne glass")
+    with pytest.raises(bp.InputError, match="no inside square"):
+        bp.BINGO80.calls("inside square")

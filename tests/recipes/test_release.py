@@ -3,6 +3,7 @@
 import json
 import pickle
 import re
+from types import FunctionType
 
 import pytest
 import release_02
@@ -38,7 +39,18 @@ def opened(name):
 
 @pytest.mark.parametrize(("name", "released"), SIGNATURES)
 def test_a_released_call_still_binds(name, released):
-    present = signature(dict(members())[name])
+    value = dict(members())[name]
+    present = signature(value)
+    if present and present[0][1] == "VAR_POSITIONAL" and isinstance(value, type):
+        # `help` leaves out the private fields of a result, but its constructor still takes them.
+        constructor = FunctionType(
+            value.__init__.__code__,
+            {},
+            None,
+            value.__init__.__defaults__,
+            value.__init__.__closure__,
+        )
+        present = signature(constructor)[1:]
     if released is None:
         assert present is None
         return

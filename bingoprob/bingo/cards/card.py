@@ -9,14 +9,16 @@ from typing import Any
 from bingoprob.bingo.cards.cells import Ball, Face, Row
 from bingoprob.bingo.cards.files import read_card, read_cards
 from bingoprob.bingo.patterns.pictures import Place
+from bingoprob.display import html_grid
 from bingoprob.errors import InputError
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, is_list, read_count, read_flag
 from bingoprob.recipes.recipe import Recipe, call
 from bingoprob.stored import Stored
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Card(Stored):
+class Card(Stored, metaclass=Public):
     """One card, from text, JSON or a list of rows. In `rows`, None is a free cell.
 
     Cells are split by spaces, commas, semicolons or tabs. A title and a B I N G O header are
@@ -89,6 +91,14 @@ class Card(Stored):
         texts = self._texts()
         width = max(len(text) for row in texts for text in row)
         return "\n".join(" ".join(text.rjust(width) for text in row) for row in texts)
+
+    def _repr_html_(self) -> str:
+        texts = [["FREE" if ball is None else str(ball) for ball in row] for row in self.rows]
+        if self._zero:
+            row, column = self._zero
+            texts[row][column] = "0"
+        free = [(r, c) for r, row in enumerate(texts) for c, t in enumerate(row) if t == "FREE"]
+        return html_grid(texts, set(free))
 
     def _asked(self) -> Recipe:
         if self._has_words:  # in text, some rows of words would read as a title

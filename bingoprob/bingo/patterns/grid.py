@@ -117,6 +117,17 @@ class Grid(Stored):
         places = product(range(self.rows), repeat=2)
         return [self.mask((r, c) for r, c in places if abs(r - middle) + abs(c - middle) == reach)]
 
+    def inside_square(self) -> list[int]:
+        """The ring of eight around the centre."""
+        if not self.rows % 2 or not self.columns % 2 or min(self.rows, self.columns) < 3:
+            raise InputError(
+                f"a {self.rows}×{self.columns} card has no inside square: that needs odd sides"
+                " of 3 or more"
+            )
+        row, column = self.rows // 2, self.columns // 2
+        block = product(range(row - 1, row + 2), range(column - 1, column + 2))
+        return [self.mask(place for place in block if place != (row, column))]
+
     def turns(self, shapes: "Shapes") -> list[int]:
         """A name's shapes in every quarter turn that the grid has room for."""
         found = []
@@ -180,5 +191,6 @@ NAMED_SHAPES: dict[str, Shapes] = {
     "kite": Grid.kite,
     "diamond": lambda grid: grid.diamond(grid.rows // 2),
     "small diamond": lambda grid: grid.diamond(1),
+    "inside square": Grid.inside_square,
     "cell": lambda grid: list(members(grid.numbered)),
 }

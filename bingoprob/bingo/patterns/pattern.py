@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from bingoprob.bingo.patterns import text, tree
+from bingoprob.bingo.patterns.drawing import drawing
 from bingoprob.bingo.patterns.tree import Named, Node, join
+from bingoprob.display import preview
 from bingoprob.errors import InputError, shown
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, is_list, read_count, read_flag, read_list
 from bingoprob.stored import Stored
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Pattern(Stored):
+class Pattern(Stored, metaclass=Public):
     """A way to win, apart from any one card. `a | b` is either, and `a & b` is both.
 
     `win` is a Pattern, or text: a name ("line", "row", "column", "diagonal", "hardway line",
@@ -37,6 +40,9 @@ class Pattern(Stored):
 
     def __repr__(self) -> str:
         return f"<Pattern: {self}>"
+
+    def _repr_html_(self) -> str:
+        return preview("Pattern", str(self), lambda: drawing(self._node))
 
     def __or__(self, other: Win) -> Pattern:
         return _pattern(join("or", [self._node, read_win(other)]))

@@ -26,11 +26,17 @@ _NAMES = {name: name for name in ("line", "hardway line", *NAMED_SHAPES)} | {
     "large diamond": "diamond",
     "little diamond": "small diamond",
     "picture frame": "frame",
+    "regular bingo": "line",
+    "block of 9": "nine pack",
+    "block of nine": "nine pack",
+    "small picture frame": "inside square",
 }
 _NAMES |= {f"{row} line": f"{row} row" for row in ("top", "middle", "bottom")}
 _NAMES |= dict.fromkeys(("centre row", "centre line", "center row", "center line"), "middle row")
 _NAMES |= {name[-1]: name for name in NAMED_SHAPES if name.startswith("letter ")}
 _SPELLINGS = {text.replace(" ", ""): name for text, name in _NAMES.items()}
+_TWO_LINES = "double bingo"  # "bingo" alone is no name, since so many titles hold that word
+_DRAW_IT = 'Any other pattern can be drawn, as in "X...X/.X.X./..X../..X../..X.."'
 NUMBER_WORDS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 )
@@ -101,7 +107,8 @@ def parse(text: str) -> Node:
     try:
         return _parse(text)
     except _UnknownName as error:
-        raise unknown("pattern", error.name, dict.fromkeys(_NAMES.values()), _NAMES) from None
+        names, aliases = dict.fromkeys(_NAMES.values()), [*_NAMES, _TWO_LINES]
+        raise unknown("pattern", error.name, names, aliases, _DRAW_IT) from None
 
 
 def _parse(text: str) -> Node:
@@ -167,6 +174,8 @@ def _single(text: str) -> Node:
     if re.match(r"\s*-\d", text):
         raise InputError(f"the count in {shown(text)} must be at least 1")
     words = plain_words(text)
+    if words.removeprefix("any ").replace(" ", "") == _TWO_LINES.replace(" ", ""):
+        return at_least(2, Named("line"))
     named = _name(words.removeprefix("any "))
     if named is not None:
         return named

@@ -11,11 +11,13 @@ from bingoprob.bingo.patterns.pattern import Pattern, Win, read_win
 from bingoprob.bingo.position import Position
 from bingoprob.bingo.prizes.payments import Pay, Payments
 from bingoprob.bingo.prizes.prize import Prize, read_money
+from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution, distribution
 from bingoprob.distributions.wording import Wording
 from bingoprob.errors import InputError, Mend, shown
 from bingoprob.numbers.exact import ZERO, Exact, value_text
 from bingoprob.numbers.proof import fixed, significant
+from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     CountLike,
     NumberLike,
@@ -55,7 +57,7 @@ _ODDS_NOTE = "Odds are rounded to a whole number, or to 3 digits if below 100 or
 
 
 @dataclass(frozen=True, repr=False)
-class PayTable(Recorded, Caching):
+class PayTable(Recorded, Caching, metaclass=Public):
     """What one card is paid, or several that play the same balls. Made by `Game.pay_table`.
 
     It keeps its `prizes`, each with its limit filled in, the `stake` of each card, its rule `pay`,
@@ -104,6 +106,9 @@ class PayTable(Recorded, Caching):
 
     def __repr__(self) -> str:
         return f"<PayTable: {self.rules}>"
+
+    def _repr_html_(self) -> str:
+        return preview("PayTable", self.rules, lambda: self.table(digits=4)._repr_html_())
 
     @lazy
     def _payments(self) -> Payments:

@@ -9,6 +9,7 @@ from bingoprob.bingo.prize_files.entries import naming, read_entries
 from bingoprob.errors import InputError, shown, warn
 from bingoprob.numbers.exact import Exact, value_text
 from bingoprob.numbers.numerals import THOUSANDS_POINT, ambiguous, tidy
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, NumberLike, read_count, read_number
 from bingoprob.recipes.recipe import Recipe, call
 from bingoprob.runtime.budget import job
@@ -16,7 +17,7 @@ from bingoprob.stored import Stored
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Prize(Stored):
+class Prize(Stored, metaclass=Public):
     """`amount` is paid if the card has `win` by call `within`. `name` labels it in a table.
 
     `win` is a Pattern, or text such as "2 lines". With no `within`, the pay table's `calls` serve.

@@ -15,11 +15,13 @@ from bingoprob.bingo.patterns.pattern import read_win
 from bingoprob.bingo.position import Position, random_cards
 from bingoprob.bingo.stages.gaps import TwoSided, TwoSidedDistribution
 from bingoprob.bingo.stages.plan import Plan
+from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.wording import Wording
 from bingoprob.errors import InputError, shown
 from bingoprob.numbers.exact import Exact
+from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, is_list, read_count, read_integer, read_list
 from bingoprob.reading.digits import answer
 from bingoprob.recipes.recipe import Recipe
@@ -34,7 +36,7 @@ _HEADERS = ["stage", "win", "mean call", "mean gap", "mean winners", "same winne
 
 
 @dataclass(frozen=True, repr=False)
-class Stages(Recorded, Caching):
+class Stages(Recorded, Caching, metaclass=Public):
     """One draw that runs on through several `wins`, on so many `cards`. Made by `Game.stages`.
 
     Every card stays in, and a stage goes to the first card or cards to make its win. Stages are
@@ -78,6 +80,9 @@ class Stages(Recorded, Caching):
 
     def __repr__(self) -> str:
         return f"<Stages: {self.rules}>"
+
+    def _repr_html_(self) -> str:
+        return preview("Stages", self.rules, lambda: self.table(digits=4)._repr_html_())
 
     def _asked(self) -> Recipe:
         cards: object = None  # a recipe leaves out an option that is None
