@@ -103,7 +103,7 @@ def warn(message: str, category: type[Warning] = UserWarning) -> None:
     warnings.warn(message, category, stacklevel=level)
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
     """A value's repr, short enough for one line."""
     if isinstance(value, Real) and type(value).__module__ == "numpy":
         return str(value)  # its repr would be np.int64(1)
@@ -140,4 +140,4 @@ def unknown(
             hint = f"did you mean {nearest!r}?"
     if then:
         hint += f" {then}" if hint.endswith("?") else f". {then}"
-    return InputError(f"unknown {kind} {shown(value)}: {hint}")
+    return InputError(f"unknown {kind} {short_repr(value)}: {hint}")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from bingoprob.bingo.cards.cells import LETTERS, Ball, plain_word
 from bingoprob.bingo.rules import Rules
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.numerals import tidy
 from bingoprob.reading.arguments import is_list, read_count, read_list
 
@@ -70,7 +70,8 @@ def _words(entries: list[object], is_listed: bool) -> list[Ball]:
             return []
     if texts and not is_listed and len(parts) == 1 and " " in texts[0]:
         raise InputError(
-            f"the call {shown(texts[0])} could be one phrase or several words: put a comma after "
+            f"the call {short_repr(texts[0])} could be one phrase or several words: put a comma "
+            "after "
             "each call"
         )
     return [*texts]
@@ -80,11 +81,11 @@ def _call(call: str, least: int, most: int) -> tuple[str, int]:
     """Its letter, or "", and its ball."""
     match = re.fullmatch(r"([A-Z]?)(\d+)(?:\.0+)?", call.upper())
     if match is None:
-        cause = f"the call {shown(call)} is not a ball: write it like B7 or 57, unnumbered"
+        cause = f"the call {short_repr(call)} is not a ball: write it like B7 or 57, unnumbered"
         if call.isalpha():
             cause += " (words are balls only in an unlettered game, with no numbers)"
         raise InputError(cause)
-    return match[1], read_count(match[2], f"the called ball {shown(call)}", least, most)
+    return match[1], read_count(match[2], f"the called ball {short_repr(call)}", least, most)
 
 
 def _check_letter(rules: Rules, letter: str, ball: int, first: int) -> None:

@@ -21,11 +21,11 @@ from bingoprob.bingo.race import Race
 from bingoprob.bingo.rules import Rules
 from bingoprob.bingo.stages.stages import Stages, read_stages
 from bingoprob.collecting.pity import Pity
-from bingoprob.distributions.distribution import Distribution, made
+from bingoprob.distributions.distribution import Distribution, in_lowest_terms
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.search import first_true
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.bounds import power
 from bingoprob.numbers.exact import ONE, Exact
 from bingoprob.numbers.proof import sign, significant
@@ -123,11 +123,11 @@ class Game(Recorded, metaclass=Public):
     def _rules(self, question: str) -> str:
         return Wording(question, self.rules)
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         return self._position.recipe()
 
     def _then(self, name: str, /, *arguments: Any, **options: Any) -> Recipe:
-        return self._asked().then(name, *arguments, **options)
+        return self._as_recipe().then(name, *arguments, **options)
 
     def _answer(self, law: Law, question: str, quantity: str, recipe: Recipe) -> Distribution:
         return Distribution(law, self._rules(question), quantity, _recipe=recipe)
@@ -159,7 +159,7 @@ class Game(Recorded, metaclass=Public):
         goal = self._position.goal_on_cards(node, held)
         law = plan.named_cards(self._position, goal, len(held))
         question = f"calls until {node} on {', '.join(map(repr, held))}"
-        recipe = self._then("calls", str(node), cards=[card._asked() for card in held])
+        recipe = self._then("calls", str(node), cards=[card._as_recipe() for card in held])
         return self._answer(law, question, "calls", recipe)
 
     @job
@@ -184,7 +184,7 @@ class Game(Recorded, metaclass=Public):
         """
         count = self._position.read_calls(calls)
         law = plan.hits(self._position, count)
-        question = f"hits on one card after {shown(count)} calls"
+        question = f"hits on one card after {short_repr(count)} calls"
         return self._answer(law, question, "hits", self._then("hits", count))
 
     @job
@@ -213,7 +213,7 @@ class Game(Recorded, metaclass=Public):
         goal = self._position.goal(node)
         tables = GameTables(self._position, Rounding.read(places, digits, exact, style), caption)
         by_hits = plan.one_card(self._position, goal).by_hits(count)
-        question = f"{node} on one card within {shown(count)} calls"
+        question = f"{node} on one card within {short_repr(count)} calls"
         return tables.breakdown(str(node), count, question, by_hits)
 
     @job
@@ -238,7 +238,7 @@ class Game(Recorded, metaclass=Public):
         drawn = distinct_shapes(node, position.rules.layout)
         shapes = tuple(shape & ~position.known for shape in drawn)
         law = plan.one_card(position, position.goal(node)).completed(shapes, count)
-        question = f"shapes of {node} complete on one card after {shown(count)} calls"
+        question = f"shapes of {node} complete on one card after {short_repr(count)} calls"
         recipe = self._then("completed", str(node), count)
         return self._answer(law, question, "shapes complete", recipe)
 
@@ -255,7 +255,7 @@ class Game(Recorded, metaclass=Public):
         node = read_win(win)
         count = self._position.read_calls(calls)
         law = plan.one_card(self._position, self._position.goal(node)).away(count)
-        question = f"cells that one card lacks for {node} after {shown(count)} calls"
+        question = f"cells that one card lacks for {node} after {short_repr(count)} calls"
         return self._answer(law, question, "cells lacking", self._then("away", str(node), count))
 
     def _hall_goal(self, node: Node, question: str) -> Goal:
@@ -296,8 +296,8 @@ class Game(Recorded, metaclass=Public):
         call = read_count(on, "on")
         ending = plan.winners_on(self._position, goal, count, call)
         if ending is None:
-            raise InputError(f'no game of "{node}" can end on call {shown(call)}')
-        question += f", given an end on call {shown(call)}"
+            raise InputError(f'no game of "{node}" can end on call {short_repr(call)}')
+        question += f", given an end on call {short_repr(call)}"
         recipe = self._then("winners", str(node), cards=count, on=call)
         return self._answer(ending, question, "winners", recipe)
 
@@ -319,9 +319,13 @@ class Game(Recorded, metaclass=Public):
         own = read_count(mine, "mine (they are among the cards)", 0, count)
         winners = plan.winners_within(self._position, self._hall_goal(node, "share"), count, limit)
         law, denominator = plan.share(winners, own)
-        question = f"the share of {node} that goes to {shown(own)} of {random_cards(count)}{words}"
+        question = (
+            f"the share of {node} that goes to {short_repr(own)} of {random_cards(count)}{words}"
+        )
         recipe = self._then("share", str(node), mine=own, cards=count, within=limit)
-        return made(law, denominator, self._rules(question), "share of the prize", recipe)
+        return in_lowest_terms(
+            law, denominator, self._rules(question), "share of the prize", recipe
+        )
 
     @overload
     def chance(
@@ -525,8 +529,8 @@ class Game(Recorded, metaclass=Public):
             if limit:
                 reason = f"the chance only approaches {limit}"
             raise InputError(
-                f"no number of cards ends the game within {shown(calls)} calls with chance "
-                f"{shown(chance)}: {reason}. Allow more calls, or ask for a lower chance"
+                f"no number of cards ends the game within {short_repr(calls)} calls with chance "
+                f"{short_repr(chance)}: {reason}. Allow more calls, or ask for a lower chance"
             )
         return first_true(lambda cards: margin(cards) >= 0, (2, None), 2)
 
@@ -574,7 +578,7 @@ def _read_limit(within: object) -> tuple[int | None, str]:
     if within is None:
         return None, ""
     limit = read_count(within, "within")
-    return limit, f", if the game ends by call {shown(limit)}"
+    return limit, f", if the game ends by call {short_repr(limit)}"
 
 
 def _read_halls(cards: object) -> list[int]:

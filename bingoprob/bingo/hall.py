@@ -30,8 +30,10 @@ from bingoprob.runtime.progress import track
 Counted = tuple[BinomialMixture, bool]  # the law for any number of cards, and whether it varies
 # These are plain tuples because there are millions of them.
 NextBall = tuple[int, int, int]  # its column, the step that it makes in the index, balls left
-State = tuple[int, int, int, tuple[NextBall, ...]]  # index, balls called from now, weight, moves
-Step = tuple[int, int, int, int, NextBall]  # weight, q, q', the state's index, the ball
+HallState = tuple[
+    int, int, int, tuple[NextBall, ...]
+]  # index, balls called from now, weight, moves
+Transition = tuple[int, int, int, int, NextBall]  # weight, q, q', the state's index, the ball
 Tallies = Sequence[list[Tally]]  # each list has a tally for each column
 
 HALL = "a hall of these cards"  # the job that a refusal names
@@ -161,10 +163,10 @@ class Hall:
     def divisor(self) -> int:
         return self._columns.balls * lcm(*binomial_row(self._columns.balls - 1))
 
-    def states(self, work_per_state: float = _STATE_COST) -> Iterator[list[State]]:
+    def states(self, work_per_state: float = _STATE_COST) -> Iterator[list[HallState]]:
         """In batches. A state's weight is the sets of balls that give it, or one of its kind."""
         *rest, batch = sorted((_states_of(self._columns, each) for each in self._alike), key=len)
-        outer: list[State] = [(0, 0, 1, ())]
+        outer: list[HallState] = [(0, 0, 1, ())]
         for states in rest:
             if len(outer) * len(states) < _MANY_BATCHES or len(batch) > _LARGE_BATCH:
                 outer = _product(outer, states)
@@ -175,7 +177,7 @@ class Hall:
         for state in track(outer, "column counts", cost):
             yield _product([state], batch)
 
-    def steps(self, factors: Sequence[int] = ()) -> Iterator[Step]:
+    def steps(self, factors: Sequence[int] = ()) -> Iterator[Transition]:
         """Every call on which a card could win; with `factors`, weighted by the balls before it."""
         waiting, balls = self.waiting, self._columns.balls
         units = [self.divisor // (sets * balls) for sets in binomial_row(balls - 1)]
@@ -228,7 +230,7 @@ def _alike_columns(columns: Columns, by_column: Tallies) -> list[list[int]]:
     return sets
 
 
-def _states_of(columns: Columns, alike: list[int]) -> list[State]:
+def _states_of(columns: Columns, alike: list[int]) -> list[HallState]:
     """The states of these like columns alone, with their balls called in rising order."""
     strides = list(accumulate((left + 1 for left in columns.left), mul, initial=1))
     left = columns.left[alike[0]]
@@ -242,7 +244,7 @@ def _states_of(columns: Columns, alike: list[int]) -> list[State]:
     return states
 
 
-def _product(first: list[State], second: list[State]) -> list[State]:
+def _product(first: list[HallState], second: list[HallState]) -> list[HallState]:
     """The states of two separate sets of columns together."""
     states = []
     for index, calls, weight, moves in first:

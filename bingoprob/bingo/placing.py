@@ -4,12 +4,12 @@ from functools import partial
 
 from bingoprob.bingo.called import first_ball
 from bingoprob.bingo.cards.card import Card
-from bingoprob.bingo.cards.cells import BY_COLUMN, Ball, Face, Row
+from bingoprob.bingo.cards.cells import BY_COLUMN, Ball, CardRow, Face
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import Grid, members, union
 from bingoprob.bingo.patterns.tree import Node
 from bingoprob.bingo.rules import Rules
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 
 Placed = dict[int, Ball]  # the ball on each cell
 
@@ -53,7 +53,7 @@ def _name(card: Card, number: int, row: int = 0) -> str:
     return f"card {number} ({card._lines[min(row, len(card._lines) - 1)]})"
 
 
-def _count_balls(row: Row) -> int:
+def _count_balls(row: CardRow) -> int:
     return sum(ball is not None for ball in row)
 
 
@@ -204,7 +204,8 @@ def _check_words(rules: Rules, held: set[Ball], called: frozenset[Ball]) -> None
     words = {ball for ball in held | called if isinstance(ball, str)}
     if len(words) < len(held | called):
         raise InputError(
-            f"the cards and calls mix numbers with words, such as {shown(min(words))}: use one kind"
+            f"the cards and calls mix numbers with words, such as {short_repr(min(words))}: use "
+            "one kind"
         )
     if rules.lettered:
         advice = "{} takes words, but that is another game, and it changes the answer"
@@ -217,4 +218,6 @@ def _check_words(rules: Rules, held: set[Ball], called: frozenset[Ball]) -> None
         )
     for call in sorted(words - held):
         if all(part in held for part in call.split()):
-            raise InputError(f"the call {shown(call)} runs words together: split them by commas")
+            raise InputError(
+                f"the call {short_repr(call)} runs words together: split them by commas"
+            )

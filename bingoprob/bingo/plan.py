@@ -53,7 +53,7 @@ from bingoprob.numbers.exact import Exact
 from bingoprob.runtime.budget import afford, attempt, charge, reserve
 from bingoprob.runtime.caching import Cache, cached
 from bingoprob.runtime.costs import SECOND, sum_cost
-from bingoprob.runtime.routes import choose, prefer
+from bingoprob.runtime.routes import cheapest_route, prefer
 
 # Truth tables visit all 2^cells markings, whatever the pattern. The sweep's work depends on the
 # pattern instead, and grows quickly with its winning sets.
@@ -123,7 +123,7 @@ def _tables(goal: Goal, groups: Groups, side: int, shapes: tuple[int, ...] = ())
     if len(groups) == 1:
         most = _INNER_CELLS
         symmetric_work = 2**most + 2**size / _USUAL_SYMMETRIES
-    if choose(every_marking=2**size, symmetry=symmetric_work) == "every_marking":
+    if cheapest_route(every_marking=2**size, symmetry=symmetric_work) == "every_marking":
         side = 0
     elif size <= most:
         most = size // 2  # a symmetry acts on the outer cells, so there must be some
@@ -390,7 +390,7 @@ def _hall(columns: Columns, cells: int) -> tuple[Columns, bool]:
     states = columns.states
     bits = union(columns.groups).bit_count() * columns.share.bit_length()
     reserve(states * (_STATE_BYTES + bits // 2), hall.HALL)
-    route = choose(every_state=states, column_swaps=states // len(columns.groups))
+    route = cheapest_route(every_state=states, column_swaps=states // len(columns.groups))
     return columns, route == "column_swaps"
 
 

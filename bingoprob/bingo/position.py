@@ -18,7 +18,7 @@ from bingoprob.bingo.patterns.tree import Node
 from bingoprob.bingo.placing import Placed, place
 from bingoprob.bingo.rules import Rules
 from bingoprob.collecting.pity import Purse, read_points
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.reading.arguments import read_count
 from bingoprob.recipes.recipe import Recipe
 from bingoprob.stored import Stored
@@ -46,7 +46,7 @@ class Position(Stored):
             raise InputError(f"more words are called than the game's {self.rules.balls} balls")
         repeated = [ball for ball, n in Counter([*self.called, *balls]).items() if n > 1]
         if repeated and not self.rules.replace:
-            raise InputError(f"the ball {shown(repeated[0])} is called twice")
+            raise InputError(f"the ball {short_repr(repeated[0])} is called twice")
         return replace(self, called=self.called.union(balls))
 
     def after_marks(self, marked: object, calls: object, points: object) -> Position:
@@ -72,7 +72,7 @@ class Position(Stored):
         out = hits if calls is None else read_count(calls, "calls")
         if not rules.replace and not hits <= out <= hits + spare:
             raise InputError(
-                f"{hits} marked cells need {hits} to {hits + spare} calls, not {shown(out)}"
+                f"{hits} marked cells need {hits} to {hits + spare} calls, not {short_repr(out)}"
             )
         if out < self.out:
             raise InputError(f"calls counts every ball that is out, and {self.out} already are")
@@ -125,7 +125,7 @@ class Position(Stored):
     def read_calls(self, calls: object) -> int:
         if self.rules.replace:
             return read_count(calls, "calls")
-        name = f"calls ({shown(self.balls)} balls are in the cage)"
+        name = f"calls ({short_repr(self.balls)} balls are in the cage)"
         return read_count(calls, name, 0, self.balls)
 
     def goal(self, win: Node) -> Goal:
@@ -209,7 +209,7 @@ class Position(Stored):
 def random_cards(count: int) -> str:
     if count == 1:
         return "1 random card"
-    return f"{shown(count)} random cards under one caller"
+    return f"{short_repr(count)} random cards under one caller"
 
 
 def _on_balls(goal: Goal, numbers: Placed, bit: dict[Ball, int]) -> Goal:

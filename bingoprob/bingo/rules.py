@@ -12,7 +12,7 @@ from bingoprob.bingo.patterns.pattern import read_win
 from bingoprob.bingo.patterns.pictures import looks_like_picture, read_cells
 from bingoprob.bingo.patterns.tree import Layout, Node, distinct_shapes, goal_of, is_plain
 from bingoprob.collecting.pity import Pity, read_pity
-from bingoprob.errors import InputError, shown, unknown
+from bingoprob.errors import InputError, short_repr, unknown
 from bingoprob.reading.arguments import plain_words, read_count, read_flag
 from bingoprob.recipes.recipe import Recipe, call
 from bingoprob.runtime.budget import limit_size
@@ -71,7 +71,8 @@ class Rules(Stored):
         tallest = max(map(int.bit_count, rules.groups))
         if rules.lettered and (pool % grid.columns or rules.share < tallest):
             raise InputError(
-                f"{shown(pool)} balls cannot letter {grid.columns} columns: each needs an equal "
+                f"{short_repr(pool)} balls cannot letter {grid.columns} columns: each needs an "
+                "equal "
                 f"share of at least {tallest}, so use a multiple of {grid.columns} from "
                 f"{tallest * grid.columns} up"
             )
@@ -122,13 +123,13 @@ class Rules(Stored):
         if self.replace:
             options["replace"] = True
         if self.pity:
-            options["pity"] = self.pity._asked()
+            options["pity"] = self.pity._as_recipe()
         return options
 
     def describe(self) -> str:
         grid = self.grid
         kind = "lettered" if self.lettered else "unlettered"
-        parts = [f"{grid.rows}×{grid.columns} {kind} cards, {shown(self.balls)} balls"]
+        parts = [f"{grid.rows}×{grid.columns} {kind} cards, {short_repr(self.balls)} balls"]
         if grid.free and grid.free == _centre(grid):
             parts.append("free centre")
         elif grid.free:
@@ -153,7 +154,9 @@ def _centre(grid: Grid) -> int:
 
 
 def _read_grid(rows: int, columns: int, free: object) -> Grid:
-    limit_size(rows * columns, _LARGEST_CARD, f"a {shown(rows)}×{shown(columns)} card", "cells")
+    limit_size(
+        rows * columns, _LARGEST_CARD, f"a {short_repr(rows)}×{short_repr(columns)} card", "cells"
+    )
     grid = Grid(rows, columns)
     if free is None:
         return grid

@@ -10,7 +10,7 @@ from typing import Any
 from bingoprob import Card, Distribution, Exact, Game, Prize, fit_power_law, plot_trend
 from bingoprob.bingo.presets import PRESETS
 from bingoprob.cli import output, values
-from bingoprob.errors import InputError, shown, warn
+from bingoprob.errors import InputError, short_repr, warn
 from bingoprob.reading.arguments import plain_words
 from bingoprob.runtime.budget import limit_size
 
@@ -32,7 +32,7 @@ def _preset_or_grid(typed: str) -> dict[str, Any]:
     grid = re.fullmatch(r"(\d+)(?:[x×*]|by)(\d+)", name)
     if grid is None:
         raise InputError(
-            f"unknown game {shown(typed)}: use {', '.join(PRESETS)}, or a grid like 6x6"
+            f"unknown game {short_repr(typed)}: use {', '.join(PRESETS)}, or a grid like 6x6"
         )
     return {"rows": grid[1], "columns": grid[2]}
 
@@ -74,7 +74,7 @@ def named_cards(args: Namespace, game: Game) -> list[Card]:
         except InputError as error:
             if len(args.card) == 1:
                 raise
-            raise InputError(f"{shown(argument)}: {error.cause}", mends=error.mends) from None
+            raise InputError(f"{short_repr(argument)}: {error.cause}", mends=error.mends) from None
     return cards
 
 

@@ -13,7 +13,7 @@ import sympy
 
 from bingoprob import Distribution, Table, __version__, plot, summary, table
 from bingoprob.cli import values
-from bingoprob.errors import InputError, TooLarge, shown
+from bingoprob.errors import InputError, TooLarge, short_repr
 from bingoprob.reading.arguments import read_choice
 from bingoprob.report.plots import require_matplotlib
 
@@ -66,7 +66,7 @@ def save_figure(path: str, draw: Callable[[Axes], object]) -> None:
     try:
         figure.savefig(path, dpi=200)
     except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"cannot write the plot {shown(path)}: {error}") from None
+        raise InputError(f"cannot write the plot {short_repr(path)}: {error}") from None
 
 
 def _transformed(column: Distribution, args: Namespace) -> Distribution:

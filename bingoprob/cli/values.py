@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bingoprob import Pity
-from bingoprob.errors import InputError, shown, warn
+from bingoprob.errors import InputError, short_repr, warn
 from bingoprob.reading.arguments import read_count, read_integer, read_list
 
 _SPACED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\s\d{3})+")  # 1 200: one number, or two?
@@ -46,7 +46,7 @@ def _entries(arguments: list[str], name: str) -> list[str]:
 def _range(entry: str, name: str) -> list[int]:
     ends = [read_integer(end, name) for end in _RANGE_MARK.split(entry, maxsplit=1)]
     if ends[0] > ends[-1]:
-        raise InputError(f"the range {shown(entry)} in {name} runs backwards")
+        raise InputError(f"the range {short_repr(entry)} in {name} runs backwards")
     return read_list(range(ends[0], ends[-1] + 1), name)
 
 
@@ -79,7 +79,7 @@ def numbers(arguments: list[str], name: str) -> list[str]:
         value, *repeat = re.split(r"[x×*]", entry, maxsplit=1)
         count = 1
         if repeat:
-            count = read_count(repeat[0], f"the repeat in {shown(entry)}", 1)
+            count = read_count(repeat[0], f"the repeat in {short_repr(entry)}", 1)
         values += [value for _ in read_list(range(count), name)]  # read_list bounds the count
     return values
 
@@ -89,11 +89,11 @@ def file_text(path: str, encoding: str | None = None, *, words: bool = False) ->
     try:
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read {shown(path)}: {error.strerror}") from None
+        raise InputError(f"cannot read {short_repr(path)}: {error.strerror}") from None
     if not data.strip(codecs.BOM_UTF8 + b" \t\r\n"):
-        raise InputError(f"{shown(path)} is empty")
+        raise InputError(f"{short_repr(path)} is empty")
     if data.startswith(_WORKBOOKS):
-        raise InputError(f"{shown(path)} is a workbook, not text: save its sheet as CSV")
+        raise InputError(f"{short_repr(path)} is a workbook, not text: save its sheet as CSV")
     if encoding is not None:
         return _decoded(data, encoding, path)
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -103,7 +103,7 @@ def file_text(path: str, encoding: str | None = None, *, words: bool = False) ->
     except UnicodeDecodeError:
         if words:
             warn(
-                f"{shown(path)} is not Unicode, so its words were read as Windows-1252: "
+                f"{short_repr(path)} is not Unicode, so its words were read as Windows-1252: "
                 "if it is in another encoding, name that, as in --encoding cp1251"
             )
         return data.decode("cp1252", "replace")
@@ -114,10 +114,11 @@ def _decoded(data: bytes, encoding: str, path: str) -> str:
         return data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise InputError(
-            f"unknown --encoding {shown(encoding)}: use a name such as utf-8, cp1251 or shift_jis"
+            f"unknown --encoding {short_repr(encoding)}: use a name such as utf-8, cp1251 or "
+            "shift_jis"
         ) from None
     except ValueError as error:
-        raise InputError(f"{shown(path)} is not in --encoding {encoding}: {error}") from None
+        raise InputError(f"{short_repr(path)} is not in --encoding {encoding}: {error}") from None
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:

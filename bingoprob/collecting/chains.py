@@ -11,7 +11,7 @@ from bingoprob.runtime.budget import charge, reserve
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import sum_cost
 
-State = tuple[Lacking, int]  # what each class lacks, and the points in hand
+WalkState = tuple[Lacking, int]  # what each class lacks, and the points in hand
 
 _WHAT = "following every draw of this model"
 
@@ -22,12 +22,12 @@ _MOVE_BYTES = 200  # apart from those counts
 _CLASS_BYTES = 8
 
 
-def kinds_missing(state: State) -> int:
+def kinds_missing(state: WalkState) -> int:
     lacking, _ = state
     return sum(lacking)
 
 
-def _after_spending(purse: Purse, spare: int, lacking: Lacking, points: int) -> State | None:
+def _after_spending(purse: Purse, spare: int, lacking: Lacking, points: int) -> WalkState | None:
     """The state that follows, or None once no more than `spare` kinds are left unpaid."""
     purchases, change = divmod(points, purse.pity.cost)
     if sum(lacking) - purchases <= spare:
@@ -47,7 +47,7 @@ def any_draws(odds: Odds, purse: Purse, goal: int) -> StateWalk:
     spare, earn, scale = odds.missing - goal, purse.pity.earn, odds.scale
     outcome_cost = _OUTCOME_COST + len(odds.lacking) * _CLASS_COST
 
-    def moves(state: State) -> Moves:
+    def moves(state: WalkState) -> Moves:
         lacking, points = state
         outcomes = odds.outcomes(lacking)
         charge(len(outcomes) * outcome_cost, _WHAT)
@@ -65,7 +65,7 @@ class _PityWalk(StateWalk):
     """A state has a count for each class of weights, so its moves alone may fill the memory."""
 
     def __init__(
-        self, start: State | None, moves: Callable[[State], Moves], purse: Purse, spare: int
+        self, start: WalkState | None, moves: Callable[[WalkState], Moves], purse: Purse, spare: int
     ) -> None:
         super().__init__(start, moves)
         self._cost = purse.pity.cost
@@ -74,11 +74,11 @@ class _PityWalk(StateWalk):
 
     def advance(self, step: int, size: int) -> int:
         if self._classes > 1:
-            moves = sum(self._sure_moves(cast(State, state)) for state in self.states())
+            moves = sum(self._sure_moves(cast(WalkState, state)) for state in self.states())
             reserve(moves * (_MOVE_BYTES + self._classes * _CLASS_BYTES), _WHAT)
         return super().advance(step, size)
 
-    def _sure_moves(self, state: State) -> int:
+    def _sure_moves(self, state: WalkState) -> int:
         """One for each class that lacks a kind, unless one more kind ends the walk."""
         lacking, points = state
         if sum(lacking) - 1 - points // self._cost <= self._spare:
@@ -91,7 +91,7 @@ def plain_draws(odds: Odds, goal: int) -> StateWalk:
     spare = odds.missing - goal
 
     @cached(KEPT_STATES)
-    def moves(state: State) -> Moves:
+    def moves(state: WalkState) -> Moves:
         lacking, _ = state
         found = []
         for weight, left, _ in odds.outcomes(lacking):
@@ -125,7 +125,7 @@ class SingleDraws(Walk):
     def weights(self) -> list[int]:
         return self._weights
 
-    def states(self) -> list[State]:
+    def states(self) -> list[WalkState]:
         counts = range(self._first, self._first + len(self._weights))
         return [((self._missing(useful),), 0) for useful in counts]
 

@@ -16,7 +16,7 @@ from bingoprob.collecting.unequal_odds import UnequalOdds
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.wording import Wording, in_runs
-from bingoprob.errors import InputError, Mend, shown, warn
+from bingoprob.errors import InputError, Mend, short_repr, warn
 from bingoprob.numbers.bounds import exactly, total
 from bingoprob.numbers.exact import ONE, Exact, value_text
 from bingoprob.numbers.numerals import tidy
@@ -120,25 +120,27 @@ class Collection(Recorded, metaclass=Public):
 
     def _rules(self) -> str:
         if self.weights is not None and self._weighted:
-            parts = [f"{shown(self.size)} kinds, with weights {in_runs(self.weights, 'kinds')}"]
+            parts = [
+                f"{short_repr(self.size)} kinds, with weights {in_runs(self.weights, 'kinds')}"
+            ]
         else:
-            parts = [f"{shown(self.size)} kinds, equally likely"]
+            parts = [f"{short_repr(self.size)} kinds, equally likely"]
         if self.pack > 1:
-            parts.append(f"packs of {shown(self.pack)} distinct kinds")
+            parts.append(f"packs of {short_repr(self.pack)} distinct kinds")
         if self.copies > 1:
-            parts.append(f"{shown(self.copies)} copies of each")
+            parts.append(f"{short_repr(self.copies)} copies of each")
         if self.blank > 0:
             parts.append(f"a draw is blank with chance {self.blank}")
         if self._owned_indices:
             indices = ", ".join(map(str, sorted(self._owned_indices)))
-            parts.append(f"{shown(self._owned)} already held (indices {indices})")
+            parts.append(f"{short_repr(self._owned)} already held (indices {indices})")
         elif self._owned > 0:
-            parts.append(f"{shown(self._owned)} already held")
+            parts.append(f"{short_repr(self._owned)} already held")
         if self.pity is not None:
             parts.append(self._purse(self.pity).describe())
         return "; ".join(parts)
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         """The call that makes this collection, with no argument that is at its default."""
         options: dict[str, object] = {"weights": self.weights}
         if self.blank > 0:
@@ -148,7 +150,7 @@ class Collection(Recorded, metaclass=Public):
         if self.pack > 1:
             options["pack"] = self.pack
         if self.pity is not None:
-            options["pity"] = self.pity._asked()
+            options["pity"] = self.pity._as_recipe()
         if self.weights is None:
             recipe = call("Collection", self.size, **options)
         else:
@@ -192,11 +194,11 @@ class Collection(Recorded, metaclass=Public):
             law = wait_for(self._odds(), new)
         else:
             law = wait_with_pity(self._odds(), self._purse(self.pity), new)
-        rules = Wording(f"{self._unit} until {shown(goal)} are held", self._rules())
+        rules = Wording(f"{self._unit} until {short_repr(goal)} are held", self._rules())
         if goal < self.size:
-            recipe = self._asked().then("draws", need=goal)
+            recipe = self._as_recipe().then("draws", need=goal)
         else:
-            recipe = self._asked().then("draws")
+            recipe = self._as_recipe().then("draws")
         return Distribution(law, rules, self._unit, _recipe=recipe)
 
     @job
@@ -212,8 +214,8 @@ class Collection(Recorded, metaclass=Public):
             law = Occupancy(self._odds(), made, self._owned)
         else:
             law = held_with_pity(self._odds(), self._purse(self.pity), made, self._owned)
-        rules = Wording(f"kinds held after {shown(made)} {self._unit}", self._rules())
-        return Distribution(law, rules, "kinds", _recipe=self._asked().then("distinct", made))
+        rules = Wording(f"kinds held after {short_repr(made)} {self._unit}", self._rules())
+        return Distribution(law, rules, "kinds", _recipe=self._as_recipe().then("distinct", made))
 
     def given(
         self, owned: CountLike | Iterable[CountLike] = 0, points: CountLike = 0
@@ -257,7 +259,7 @@ def _read_size(size: object, weights: tuple[Exact, ...] | None) -> int:
         raise InputError("size is a count", mends=[Mend("for a list write {}", "weights", "[...]")])
     kinds = read_count(size, "size", 1)
     if weights is not None and len(weights) != kinds:
-        raise InputError(f"size is {shown(kinds)} but there are {len(weights)} weights")
+        raise InputError(f"size is {short_repr(kinds)} but there are {len(weights)} weights")
     return kinds
 
 
@@ -277,7 +279,7 @@ def _read_weights(weights: object, no_blank: bool) -> tuple[Exact, ...]:
     relative = tuple(read_number(entry, f"weights[{i}]") for i, entry in enumerate(entries))
     for i, weight in enumerate(relative):
         if weight <= 0:
-            raise InputError(f"weights[{i}] must be above 0, not {shown(entries[i])}")
+            raise InputError(f"weights[{i}] must be above 0, not {short_repr(entries[i])}")
     if no_blank and max(relative) < 1 and sign(lambda: total(relative) - 1) < 0:
         _warn_of_the_rest(entries, relative)
     return relative

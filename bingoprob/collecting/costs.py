@@ -43,13 +43,13 @@ _ROW_OVERHEAD = 20  # starting a row of subset sums takes as long as this many o
 _SMALL_FACTOR_BITS = 30  # one digit of a Python integer
 
 
-class Series(NamedTuple):
+class SeriesSize(NamedTuple):
     terms: float
     work: float  # of finding them
 
 
 @cached(2)
-def product_series(odds: UnequalOdds, by_count: bool) -> Series:
+def product_series(odds: UnequalOdds, by_count: bool) -> SeriesSize:
     """The series as a product over the classes; `by_count` keeps each size of set apart."""
     subsets, products = 1.0, 0.0
     total_weight, kinds = 0, 0
@@ -69,10 +69,10 @@ def product_series(odds: UnequalOdds, by_count: bool) -> Series:
     terms = subsets * degrees
     multiplying = products * (_PAIR_OF_TERMS + product_cost(bits, _SMALL_FACTOR_BITS))
     finishing = terms * (_FINISHED_TERM + product_cost(bits, bits))
-    return Series(terms, multiplying + finishing)
+    return SeriesSize(terms, multiplying + finishing)
 
 
-def subset_sums(odds: UnequalOdds, new: int) -> Series:
+def subset_sums(odds: UnequalOdds, new: int) -> SeriesSize:
     """The series as lists by total weight, which each kind lengthens by its own weight."""
     length, cells = 1.0, 0.0
     for weight, kinds in odds.classes:
@@ -80,7 +80,7 @@ def subset_sums(odds: UnequalOdds, new: int) -> Series:
         cells += as_float(kinds) * (_ROW_OVERHEAD + length + added / 2)
         length += added
     passes = 2 * odds.counts_needed(new) - 1
-    return Series(length, cells * passes * sum_cost(odds.missing) + length)
+    return SeriesSize(length, cells * passes * sum_cost(odds.missing) + length)
 
 
 def whole_series(odds: Odds, by_count: bool) -> float:
@@ -118,12 +118,12 @@ def bonferroni_value(odds: Odds, new: int, draws: int) -> float:
     return _attempts(odds, new, draws) * min(as_float(new), terms) * _BONFERRONI_TERM
 
 
-def unequal_series_value(odds: UnequalOdds, series: Series) -> float:
+def unequal_series_value(odds: UnequalOdds, series: SeriesSize) -> float:
     degrees = odds.missing * (odds.copies - 1)
     return _UNEQUAL_VALUE + series.terms * _UNEQUAL_TERM + degrees * _DEGREE_OF_COPIES
 
 
-def stepped_series(odds: UnequalOdds, series: Series, draws: int) -> float:
+def stepped_series(odds: UnequalOdds, series: SeriesSize, draws: int) -> float:
     """A term is carried until it rounds to nothing, which is sooner the more it sets aside."""
     bits = _table_bits() + _STEPPED_SPARE_BITS + odds.missing / 4
     steps = as_float(draws) + 1
@@ -145,14 +145,14 @@ def product_series_moment(odds: Odds, new: int) -> float:
     return _MOMENTS_PER_SERIES * whole_series(odds, by_count=new < odds.missing)
 
 
-def subset_sums_moment(odds: UnequalOdds, series: Series) -> float:
+def subset_sums_moment(odds: UnequalOdds, series: SeriesSize) -> float:
     return series.work + series.terms * (_MOMENT_TERM + odds.missing / 10)
 
 
-def first_sum(odds: UnequalOdds, j: int) -> Series:
+def first_sum(odds: UnequalOdds, j: int) -> SeriesSize:
     """S_j by itself, from the j-tuples of classes."""
     terms = as_float(len(odds.classes) * odds.copies) ** j
-    return Series(terms, terms * (_FIRST_SUM_TERM + odds.scale.bit_length() / 50))
+    return SeriesSize(terms, terms * (_FIRST_SUM_TERM + odds.scale.bit_length() / 50))
 
 
 def occupancy_table(odds: Odds, draws: int) -> float:

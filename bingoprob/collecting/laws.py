@@ -68,7 +68,7 @@ class Wait(Law):
         return self.tail
 
     @lazy
-    def _asked(self) -> Iterator[int]:
+    def _query_counter(self) -> Iterator[int]:
         """Counts the chances asked for, so that the plan can tell when a table would pay."""
         return count(1)
 
@@ -106,7 +106,7 @@ class Wait(Law):
 
     def _sf(self, n: int) -> Number:
         walked = self._walks.get(precision_key()) is not None
-        route = plan.shortfall(self.odds, self.new, n, next(self._asked), walked)
+        route = plan.shortfall(self.odds, self.new, n, next(self._query_counter), walked)
         if route == "whole_series":
             return self._series.at(n)
         if isinstance(self.odds, EqualOdds):

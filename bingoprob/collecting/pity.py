@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, read_choice, read_count
 from bingoprob.recipes.recipe import Recipe, call
@@ -46,7 +46,7 @@ class Pity(Stored, metaclass=Public):
             spend=read_choice(spend, "way to spend", get_args(Spending)),
         )
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         return call("Pity", self.cost, earn=self.earn, spend=self.spend)
 
 
@@ -81,7 +81,7 @@ class Purse(Stored):
 
 def read_pity(value: object) -> Pity | None:
     if value is not None and not isinstance(value, Pity):
-        raise InputError(f"pity must be like Pity(cost=10), not {shown(value)}")
+        raise InputError(f"pity must be like Pity(cost=10), not {short_repr(value)}")
     return value
 
 

@@ -14,8 +14,9 @@ give bounds for less work. All routes prove the same digits: a poor choice costs
     a wait with pity                                 pity_walk, without_pity
     any walk                                         single_draws, any_draws
 
-A function here returns a route's name. It calls `choose` where the estimates in `costs.py` decide,
-and `prefer` where a rule does. It refuses a job only for work or memory that is sure to follow.
+A function here returns a route's name. It calls `cheapest_route` where the estimates in
+`costs.py` decide, and `prefer` where a rule does. It refuses a job only for work or memory that is
+sure to follow.
 """
 
 import math
@@ -31,7 +32,7 @@ from bingoprob.runtime.budget import WORK_LIMIT, afford, charge, limit_size, res
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import SECOND, as_float, product_cost
 from bingoprob.runtime.options import precision
-from bingoprob.runtime.routes import choose, prefer
+from bingoprob.runtime.routes import cheapest_route, prefer
 
 # Stated limits.
 _MOST_SUMS = 2_000_000  # of weights in an exact series: their terms fill the memory allowed
@@ -128,12 +129,12 @@ def _charge_equal_series(odds: EqualOdds, new: int) -> None:
 
 
 @cached(4)
-def _best_series(odds: UnequalOdds, new: int) -> tuple[str, costs.Series]:
+def _best_series(odds: UnequalOdds, new: int) -> tuple[str, costs.SeriesSize]:
     """The cheaper way to the series of a wait, and its size."""
     ways = {"every_count": costs.product_series(odds, new < odds.missing)}
     if odds.copies == 1:
         ways["subset_sums"] = costs.subset_sums(odds, new)
-    route = choose(**{name: series.work for name, series in ways.items()})
+    route = cheapest_route(**{name: series.work for name, series in ways.items()})
     return route, ways[route]
 
 
@@ -168,7 +169,7 @@ def shortfall(odds: Odds, new: int, draws: int, asked: int, walked: bool) -> str
     if isinstance(odds, UnequalOdds):
         return _unequal_shortfall(odds, new, draws, asked, bits)
     series = costs.whole_series(odds, by_count=False)
-    return choose(
+    return cheapest_route(
         whole_series=series + asked * costs.equal_series_value(odds, new, draws),
         bonferroni=asked * costs.bonferroni_value(odds, new, draws),
         rounded_walk=0 if walked else costs.rounded_walk(odds, new),
@@ -180,7 +181,7 @@ def _unequal_shortfall(odds: UnequalOdds, new: int, draws: int, asked: int, bits
     # A joint table serves a band of draws, so scattered values share a few of them.
     tables = 1 + math.sqrt(asked) / 4
     joint_table = costs.poisson_counts(odds, odds.counts_needed(new), draws)
-    route = choose(
+    route = cheapest_route(
         whole_series=series.work + asked * costs.unequal_series_value(odds, series),
         poisson_counts=tables * joint_table + asked * _POISSON_LOOK_UP,
         stepped_series=_stepping_work(odds, new, int(as_float(draws) * _LOOK_AHEAD)),
@@ -217,10 +218,12 @@ def wait_table(odds: Odds, new: int, last: int) -> str:
     if precision() is None or values < 1:
         return "each_value"
     if not isinstance(odds, UnequalOdds):
-        return choose(each_value=_EQUAL_CHANCE * values, rounded_walk=costs.rounded_walk(odds, new))
+        return cheapest_route(
+            each_value=_EQUAL_CHANCE * values, rounded_walk=costs.rounded_walk(odds, new)
+        )
     tables = math.sqrt(values) / 8  # the band of one joint table widens as the root of its draws
     joint_table = costs.poisson_counts(odds, odds.counts_needed(new), last)
-    return choose(
+    return cheapest_route(
         each_value=tables * joint_table + _POISSON_CHANCE * values,
         stepped_series=_stepping_work(odds, new, last),
     )
@@ -236,7 +239,7 @@ def wait_moments(odds: Odds, new: int) -> str:
         by_series = costs.subset_sums_moment(odds, series)
     else:
         by_series = costs.product_series_moment(odds, new)
-    route = choose(whole_series=by_series, poisson_times=costs.poisson_times(odds, new))
+    route = cheapest_route(whole_series=by_series, poisson_times=costs.poisson_times(odds, new))
     if route == "poisson_times":
         _limit_weights(odds, len(odds.classes))
     return route
@@ -271,7 +274,7 @@ def occupancy(odds: Odds, draws: int) -> str:
             tables["poisson_counts"] = costs.poisson_counts(odds, odds.missing, draws)
         else:
             tables["rounded_walk"] = costs.rounded_walk(odds, odds.missing, draws)
-    table = choose(**tables)
+    table = cheapest_route(**tables)
 
     # With many kinds missing the bounds on a wait cancel, so the waits are only a last resort.
     waits_are_quick = precision() is None or costs.still_missing(odds, draws) < _FEW_MISSING
@@ -296,7 +299,7 @@ def held_moments(odds: Odds, order: int, draws: int) -> str:
     summed = None
     if precision() is not None:
         summed = costs.poisson_counts(odds, odds.missing, draws)
-    if choose(first_sums=series.work, summed=summed) == "summed":
+    if cheapest_route(first_sums=series.work, summed=summed) == "summed":
         return "summed"
     if order <= FIRST_SUMS:
         # Tuples of one total weight share a term for each number of draws.

@@ -33,7 +33,7 @@ from bingoprob.distributions.values import (
     read_value,
     value_of,
 )
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.bounds import Number, power
 from bingoprob.numbers.exact import ZERO, Exact, value_text
 from bingoprob.numbers.integers import to_text
@@ -117,7 +117,7 @@ class Distribution(Recorded, metaclass=Public):
         rows = partial(first_rows, self._law, self._denominator, self.quantity)
         return preview("Distribution", self.rules, rows)
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         return self._recipe
 
     def _texts(self) -> dict[str, str]:
@@ -503,7 +503,7 @@ class Distribution(Recorded, metaclass=Public):
         values = ((n, read_result(x, "the function's value")) for n, x in results)
         images, denominator = on_lattice(values)
         rules = f"a function of ({self.rules})"
-        return made(mapped(self._law, images), denominator, rules, "value")
+        return in_lowest_terms(mapped(self._law, images), denominator, rules, "value")
 
     @job
     def mix(self, function: Callable[[Any], Distribution | NumberLike]) -> Distribution:
@@ -523,7 +523,7 @@ class Distribution(Recorded, metaclass=Public):
         denominator = math.lcm(*(branch._denominator for branch in branches.values()))
         law = mixture(self._law, {n: branch._over(denominator) for n, branch in branches.items()})
         rules = f"a draw from a distribution that is chosen by ({self.rules})"
-        return made(law, denominator, rules, _quantity(*branches.values()))
+        return in_lowest_terms(law, denominator, rules, _quantity(*branches.values()))
 
     @job
     def times(self, factor: NumberLike) -> Distribution:
@@ -537,14 +537,18 @@ class Distribution(Recorded, metaclass=Public):
         """
         number = read_value(factor, "factor")
         if number <= 0:
-            raise InputError(f"factor must be above 0, not {shown(factor)}: for any other, use map")
+            raise InputError(
+                f"factor must be above 0, not {short_repr(factor)}: for any other, use map"
+            )
         law = scale(self._law, number.numerator)
         denominator = self._denominator * number.denominator
         rules = f"{value_text(number)} times ({self.rules})"
         quantity = "value"
         if number == 1 or self.quantity in AMOUNTS:
             quantity = self.quantity
-        return made(law, denominator, rules, quantity, self._recipe.then("times", number))
+        return in_lowest_terms(
+            law, denominator, rules, quantity, self._recipe.then("times", number)
+        )
 
     @job
     def capped(self, limit: NumberLike) -> Distribution:
@@ -598,7 +602,7 @@ class Distribution(Recorded, metaclass=Public):
         if ends:
             rules = f"({self.rules}) given that it is {words}"
         recipe = self._recipe.then("given", **ends)
-        return made(law, self._denominator, rules, self.quantity, recipe)
+        return in_lowest_terms(law, self._denominator, rules, self.quantity, recipe)
 
     def _pair(self, other: Distribution) -> tuple[Parts, int]:
         """The laws of this and the other over one denominator, and that denominator."""
@@ -610,7 +614,9 @@ class Distribution(Recorded, metaclass=Public):
     ) -> Distribution:
         parts, denominator = self._pair(other)
         law = extreme(parts, greatest)
-        return made(law, denominator, rules, _quantity(self, other), self._then(name, other))
+        return in_lowest_terms(
+            law, denominator, rules, _quantity(self, other), self._then(name, other)
+        )
 
     @job
     def min_with(self, other: Distribution | NumberLike) -> Distribution:
@@ -646,7 +652,9 @@ class Distribution(Recorded, metaclass=Public):
         word = "greatest" if greatest else "least"
         rules = f"the {word} of {to_text(copies)} independent copies of ({self.rules})"
         law = extreme(((self._law, copies),), greatest)
-        return made(law, self._denominator, rules, self.quantity, self._recipe.then(name, copies))
+        return in_lowest_terms(
+            law, self._denominator, rules, self.quantity, self._recipe.then(name, copies)
+        )
 
     def min_of(self, m: CountLike) -> Distribution:
         """The least of `m` independent copies. Cards under one caller are not independent.
@@ -684,7 +692,7 @@ class Distribution(Recorded, metaclass=Public):
         rules = f"the sum of {to_text(copies)} independent copies of ({self.rules})"
         law = add(((self._law, copies),))
         recipe = self._recipe.then("sum_of", copies)
-        return made(law, self._denominator, rules, self.quantity, recipe)
+        return in_lowest_terms(law, self._denominator, rules, self.quantity, recipe)
 
     @job
     def plus(self, other: Distribution | NumberLike) -> Distribution:
@@ -700,7 +708,9 @@ class Distribution(Recorded, metaclass=Public):
         parts, denominator = self._pair(second)
         law = add(parts)
         rules = f"({self.rules}) plus, independently, ({second.rules})"
-        return made(law, denominator, rules, _quantity(self, second), self._then("plus", second))
+        return in_lowest_terms(
+            law, denominator, rules, _quantity(self, second), self._then("plus", second)
+        )
 
     @job
     def pgf(self, z: Any = "z") -> Expression:
@@ -735,7 +745,7 @@ class Distribution(Recorded, metaclass=Public):
         return cdf_at(self._law, variable, self._denominator)
 
 
-def made(
+def in_lowest_terms(
     law: Law, denominator: int, rules: str, quantity: str, recipe: Recipe = UNKNOWN
 ) -> Distribution:
     """The Distribution of a law's values over a denominator, in lowest terms."""
@@ -780,9 +790,11 @@ def distribution(weights: Mapping[Any, NumberLike] | Series) -> Distribution:
     """
     read: dict[Value, Exact] = {}
     for value, given in read_weights(weights):
-        weight = read_number(given, f"the weight of {shown(value)}")
+        weight = read_number(given, f"the weight of {short_repr(value)}")
         if weight < 0:
-            raise InputError(f"the weight of {shown(value)} must not be negative: {shown(given)}")
+            raise InputError(
+                f"the weight of {short_repr(value)} must not be negative: {short_repr(given)}"
+            )
         n = read_value(value, "each value")
         read[n] = read.get(n, ZERO) + weight
     if not any(read.values()):
@@ -793,4 +805,4 @@ def distribution(weights: Mapping[Any, NumberLike] | Series) -> Distribution:
         rules = f"given weights on {len(read)} values"
     values, denominator = on_lattice((weight, n) for n, weight in read.items() if weight)
     law = Finite.of_fractions({n: weight for weight, n in values})
-    return made(law, denominator, rules, "value", call("distribution", read))
+    return in_lowest_terms(law, denominator, rules, "value", call("distribution", read))

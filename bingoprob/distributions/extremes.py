@@ -34,7 +34,7 @@ from bingoprob.numbers.bounds import (
 )
 from bingoprob.numbers.exact import ZERO, Exact
 from bingoprob.runtime.caching import Caching, cached, lazy
-from bingoprob.runtime.options import finer, precision
+from bingoprob.runtime.options import precision, with_extra_bits
 from bingoprob.stored import Stored
 from bingoprob.symbolic.expressions import Expression, index_symbol, raised
 from bingoprob.symbolic.laws import has_many_fractions
@@ -73,7 +73,7 @@ class Extreme(Law):
     def _sf(self, n: int) -> Number:
         sides = []
         for law, copies in self.parts:
-            side = finer(copies.bit_length(), self._side(law), n)
+            side = with_extra_bits(copies.bit_length(), self._side(law), n)
             sides.append(power(side, copies))
         every: Number = reduce(mul, sides)
         if self.greatest:
@@ -116,7 +116,9 @@ class Extreme(Law):
         """
 
         def over_parts(query: Callable[[Law, int], Number], n: int) -> Number:
-            return total(finer(m.bit_length(), query, law, n) * m for law, m in self.parts)
+            return total(
+                with_extra_bits(m.bit_length(), query, law, n) * m for law, m in self.parts
+            )
 
         first = min(law.support[0] for law, _ in self.parts)
         near: Number = Exact(first**order)  # the tail sum before n

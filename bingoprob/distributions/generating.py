@@ -21,7 +21,7 @@ from bingoprob.kernels.polynomials import (
     INTEGRAL,
     RATIONAL,
     Polynomial,
-    Terms,
+    SparsePolynomial,
     W,
     Z,
     coefficients,
@@ -50,11 +50,11 @@ _SIZE_SCALE = 10**50  # an irrational |z| is rounded up to a multiple of one ove
 _WHAT = "the exact generating function of this tail"
 
 
-def _polynomial(terms: Terms, stretch: int = 1) -> Polynomial:
+def _polynomial(terms: SparsePolynomial, stretch: int = 1) -> Polynomial:
     return INTEGRAL({(degree,): c * stretch**degree for degree, c in terms})
 
 
-def _degree(terms: Terms) -> int:
+def _degree(terms: SparsePolynomial) -> int:
     return terms[-1][0]
 
 
@@ -67,8 +67,8 @@ class RationalFunction(Stored):
     may divide it.
     """
 
-    numerator: Terms
-    denominator: Terms
+    numerator: SparsePolynomial
+    denominator: SparsePolynomial
     scale: int
     divisor: int = 1
     origin: int = 0
@@ -134,7 +134,7 @@ class RationalFunction(Stored):
         numerator = power_series(self._in_z(self.numerator, self.origin), z)
         return numerator / (self.divisor * power_series(self._in_z(self.denominator, 0), z))
 
-    def _in_z(self, terms: Terms, shift: int) -> dict[int, Exact]:
+    def _in_z(self, terms: SparsePolynomial, shift: int) -> dict[int, Exact]:
         """The coefficients of z^shift times a polynomial in w, by their degree in z."""
         return {d + shift: reduced(c, self.scale**d, self.scale) for d, c in terms}
 
@@ -143,7 +143,7 @@ class RationalFunction(Stored):
         exponent = max(_degree(self.numerator), _degree(self.denominator)) * (factor - 1)
         afford(power_cost(exponent * (self.scale - 1).bit_length()) * len(self.numerator), _WHAT)
 
-        def stretched(terms: Terms) -> Terms:
+        def stretched(terms: SparsePolynomial) -> SparsePolynomial:
             return tuple((d * factor, c * self.scale ** (d * (factor - 1))) for d, c in terms)
 
         return replace(

@@ -36,7 +36,7 @@ from bingoprob.numbers.proof import sign
 from bingoprob.reading.arguments import LARGEST_COUNT
 from bingoprob.runtime.budget import afford, charge, refuse
 from bingoprob.runtime.caching import Caching, cached, lazy, precision_key
-from bingoprob.runtime.options import at_precision, finer, precision
+from bingoprob.runtime.options import at_precision, precision, with_extra_bits
 from bingoprob.stored import Stored
 from bingoprob.symbolic.expressions import Expression
 from bingoprob.symbolic.laws import HasFormulas
@@ -226,8 +226,8 @@ class Law(Stored, Caching, HasFormulas):
         return length // 2
 
     def _table(self, last: int) -> Weights:
-        chances = {n: finer(GUARD, self.pmf, n) for n in reversed(self.values(last))}
-        chances[last + 1] = finer(GUARD, self.sf, last)
+        chances = {n: with_extra_bits(GUARD, self.pmf, n) for n in reversed(self.values(last))}
+        chances[last + 1] = with_extra_bits(GUARD, self.sf, last)
         return Weights.of_chances(chances)
 
     # Moments
@@ -317,10 +317,10 @@ def _enclosed_terms(law: Law, order: int, bits: int) -> list[Number]:
     terms: list[Number] = []
     negligible = -math.inf  # the magnitude below which a term cannot change the digits
     for n, following in pairwise(law.onward(least)):
-        beyond = finer(more, law.sf, n)
+        beyond = with_extra_bits(more, law.sf, n)
         vague = is_vague(beyond)  # later chances are no clearer, so only more bits can help
         if n >= 0 and (vague or magnitude(beyond) < negligible):
-            rest = finer(more, law._rest, order, n)
+            rest = with_extra_bits(more, law._rest, order, n)
             if vague or magnitude(rest) < negligible:
                 terms.append(up_to(rest))
                 break

@@ -21,7 +21,7 @@ from bingoprob.errors import InputError
 from bingoprob.kernels.decimal_chances import (
     CERTAIN,
     IMPOSSIBLE,
-    Interval,
+    DecimalInterval,
     Intervals,
     survival_in_table,
     survival_in_tail,
@@ -34,7 +34,7 @@ from bingoprob.runtime.budget import attempt
 from bingoprob.runtime.costs import SECOND
 from bingoprob.runtime.options import at_precision
 
-Survival = dict[int, Interval]  # P(X > n), by n
+SurvivalBounds = dict[int, DecimalInterval]  # P(X > n), by n
 
 _ZERO = Decimal(0)
 
@@ -116,7 +116,7 @@ def in_one_pass(
     if measure == "pmf":
         needed = sorted({*values, *(n - 1 for n in values)})
     try:
-        above = survival(law, needed, intervals)
+        above = survival_bounds(law, needed, intervals)
     except _NoPass:
         return None
     rounded = private_context(digits).plus
@@ -136,7 +136,7 @@ def in_one_pass(
     return chances
 
 
-def survival(law: Law, values: Sequence[int], intervals: Intervals) -> Survival:
+def survival_bounds(law: Law, values: Sequence[int], intervals: Intervals) -> SurvivalBounds:
     """Bounds on P(X > n) at each of the rising values."""
     least, end = law.shape.least, law.shape.end
     above = {n: CERTAIN for n in values if n < least}
@@ -153,17 +153,17 @@ def survival(law: Law, values: Sequence[int], intervals: Intervals) -> Survival:
     return above | _of_model(law, inside, intervals)
 
 
-def _of_scaled(law: Scaled, values: list[int], intervals: Intervals) -> Survival:
+def _of_scaled(law: Scaled, values: list[int], intervals: Intervals) -> SurvivalBounds:
     inner = {n: (n - law.shift) // law.factor for n in values}
-    above = survival(law.law, sorted(set(inner.values())), intervals)
+    above = survival_bounds(law.law, sorted(set(inner.values())), intervals)
     return {n: above[inner[n]] for n in values}
 
 
-def _of_extreme(law: Extreme, values: list[int], intervals: Intervals) -> Survival:
+def _of_extreme(law: Extreme, values: list[int], intervals: Intervals) -> SurvivalBounds:
     """The maximum is at most n if all are, and the minimum is above n if all are."""
     every = dict.fromkeys(values, CERTAIN)
     for part, copies in law.parts:
-        for n, above in survival(part, values, intervals).items():
+        for n, above in survival_bounds(part, values, intervals).items():
             side = intervals.complement(above) if law.greatest else above
             every[n] = intervals.times(every[n], intervals.power(side, copies))
     if law.greatest:
@@ -171,20 +171,20 @@ def _of_extreme(law: Extreme, values: list[int], intervals: Intervals) -> Surviv
     return every
 
 
-def _of_conditioned(law: Conditioned, values: list[int], intervals: Intervals) -> Survival:
+def _of_conditioned(law: Conditioned, values: list[int], intervals: Intervals) -> SurvivalBounds:
     """P(n < X <= greatest) / P(least <= X <= greatest)."""
     before = law.least - 1
     if law.greatest is None:
-        above = survival(law.law, [before, *values], intervals)
+        above = survival_bounds(law.law, [before, *values], intervals)
         cut = IMPOSSIBLE
     else:
-        above = survival(law.law, [before, *values, law.greatest], intervals)
+        above = survival_bounds(law.law, [before, *values, law.greatest], intervals)
         cut = above[law.greatest]
     kept = intervals.minus(above[before], cut)
     return {n: intervals.over(intervals.minus(above[n], cut), kept) for n in values}
 
 
-def _of_model(law: Law, values: list[int], intervals: Intervals) -> Survival:
+def _of_model(law: Law, values: list[int], intervals: Intervals) -> SurvivalBounds:
     """From the law's closed form, if that is quickly found, or else from its table."""
     digits = intervals.digits
     rows = values[-1] - law.support[0]
@@ -202,7 +202,7 @@ def _of_model(law: Law, values: list[int], intervals: Intervals) -> Survival:
     raise _NoPass
 
 
-def _of_tail(law: Law, tail: Tail, values: list[int], intervals: Intervals) -> Survival:
+def _of_tail(law: Law, tail: Tail, values: list[int], intervals: Intervals) -> SurvivalBounds:
     above = survival_in_tail(tail, values, intervals.digits)
     for n in reversed(values):
         if n not in above:  # the first values need not follow the tail's rule

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.many_chances import chances_at, has_shape
 from bingoprob.distributions.values import Value, is_flag, read_point
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.bounds import Number, between, between_decimals, exactly, power
 from bingoprob.numbers.exact import ONE, ZERO, Exact, as_index, coprime, reduced
 from bingoprob.numbers.integers import fast_power, private_context
@@ -18,7 +18,7 @@ from bingoprob.numbers.proof import Formula
 from bingoprob.reading.arguments import is_list, read_list
 from bingoprob.runtime.budget import afford, charge, work_left
 from bingoprob.runtime.costs import gcd_cost, power_cost
-from bingoprob.runtime.options import finer, precision
+from bingoprob.runtime.options import precision, with_extra_bits
 
 Log = dict[str, Counter[int]]  # for "pmf" and for "sf": how often each of the law's values was met
 
@@ -42,13 +42,13 @@ def read_weights(weights: Any) -> list[tuple[Any, Any]]:
         # Not `items`, which would widen a float32 such as 0.1 into a longer decimal.
         return list(zip(weights.index.to_numpy(), weights.to_numpy()))
     raise InputError(
-        f"weights must map values to weights, like {{1: 3}} or a Series, not {shown(weights)}"
+        f"weights must map values to weights, like {{1: 3}} or a Series, not {short_repr(weights)}"
     )
 
 
 def likelihood(law: Law, denominator: int, observed: object, unfinished: object) -> Formula:
     """The formula for a log's likelihood, where each value is the law's over `denominator`."""
-    finished = read_points(observed, "observed", denominator)
+    finished = read_observations(observed, "observed", denominator)
     waiting: Counter[int] = Counter()
     for point, times in read_unfinished(unfinished, denominator).items():
         waiting[math.floor(point)] += times
@@ -73,10 +73,10 @@ def read_unfinished(values: Any, denominator: int) -> Counter[Value]:
             "that has not ended. If waits of 30 and 45 ended and one of 90 has not, pass "
             "([30, 45], unfinished=[90]); with arrays, (waits[~is_open], unfinished=waits[is_open])"
         )
-    return read_points(values, "unfinished", denominator)
+    return read_observations(values, "unfinished", denominator)
 
 
-def read_points(values: Any, name: str, denominator: int) -> Counter[Value]:
+def read_observations(values: Any, name: str, denominator: int) -> Counter[Value]:
     """How often each value occurs, times the denominator. Each distinct one is read once."""
     entries = read_list(values, name)
     if hasattr(values, "dtype") and values.dtype.kind in "mM":
@@ -86,7 +86,7 @@ def read_points(values: Any, name: str, denominator: int) -> Counter[Value]:
     except TypeError:
         raise InputError(
             f'{name} must be one column of numbers, such as a list or frame["pulls"], '
-            f"not {shown(values)}"
+            f"not {short_repr(values)}"
         ) from None
     points: Counter[Value] = Counter()
     for value, times in tally.items():
@@ -129,7 +129,9 @@ def _product(law: Law, log: Log) -> Number:
             by_times[times[n]].append(chance)
     product: Number = ONE
     for repeats, chances in by_times.items():
-        product *= power(finer(count.bit_length(), rounded_product, chances, digits), repeats)
+        product *= power(
+            with_extra_bits(count.bit_length(), rounded_product, chances, digits), repeats
+        )
     return product
 
 

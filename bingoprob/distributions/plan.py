@@ -10,7 +10,7 @@ from bingoprob.runtime.budget import afford, attempt, work_left
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import SECOND, as_float
 from bingoprob.runtime.options import precision
-from bingoprob.runtime.routes import choose, prefer
+from bingoprob.runtime.routes import cheapest_route, prefer
 
 _FAR = 1500  # this far from the least value, a closed form beats a table
 
@@ -37,7 +37,7 @@ def _tried_tail(law: Law, work: float, in_full: bool) -> tuple[Tail | None]:
 
 def tail_at(law: Law, n: int) -> Tail | None:
     """A law's closed form, if that is the better way to a value this far out."""
-    if choose(table=n - law.support[0], closed_form=_FAR) == "table":
+    if cheapest_route(table=n - law.support[0], closed_form=_FAR) == "table":
         return None
     return quick_tail(law, _TAIL_FOR_A_CHANCE)
 
@@ -79,7 +79,7 @@ def conditioned_moments(law: Law, ends: Support) -> str:
         return "summed"
     if greatest is None:
         return "less_the_rest"
-    return choose(summed=greatest - least, less_the_rest=least - law.support[0])
+    return cheapest_route(summed=greatest - least, less_the_rest=least - law.support[0])
 
 
 def whole_table(law: Law) -> Weights | None:

@@ -1,11 +1,11 @@
 """Gacha banners."""
 
 from bingoprob.reading.arguments import read_probability
-from bingoprob.symbolic.notation import Term, count, formula, geometric_sum, or_symbol
+from bingoprob.symbolic.notation import Operand, count, formula, geometric_sum, or_symbol
 
 
 @formula(rate=or_symbol(read_probability), hard=or_symbol(count(1)))
-def banner_mean(rate: Term, hard: Term) -> Term:
+def banner_mean(rate: Operand, hard: Operand) -> Operand:
     """The mean pulls for a top item at a flat `rate`, where pull number `hard` is certain.
 
         E[T] = Σ_{n < h} (1 - p)^n = (1 - (1 - p)^h) / p

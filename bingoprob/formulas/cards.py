@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 import sympy
 from sympy.polys.densetools import dup_shift
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.formulas import plan
 from bingoprob.kernels.binomials import binomial_row
 from bingoprob.reading.arguments import read_integer, read_list
 from bingoprob.symbolic.notation import (
+    Operand,
     Sum,
-    Term,
     binomial,
     bracketed,
     count,
@@ -34,8 +34,9 @@ def _read_counts(value: object, name: str) -> list[int]:
     for hits, (ways, most) in enumerate(zip(counts, binomial_row(cells))):
         if not 0 <= ways <= most:
             raise InputError(
-                f"{name}[{hits}] must be from 0 to {shown(most)}, the markings of {cells} cells "
-                f"with {hits} hits, not {shown(ways)}"
+                f"{name}[{hits}] must be from 0 to {short_repr(most)}, the markings of {cells} "
+                "cells "
+                f"with {hits} hits, not {short_repr(ways)}"
             )
     return counts
 
@@ -46,7 +47,7 @@ def inclusion_exclusion(counts: Sequence[int]) -> list[int]:
 
 
 @formula(rows=_POSITIVE, columns=_POSITIVE, full=_COUNT, hits=_COUNT)
-def fill_count(rows: Term, columns: Term, full: Term, hits: Term) -> Term:
+def fill_count(rows: Operand, columns: Operand, full: Operand, hits: Operand) -> Operand:
     """The markings of `rows` × `columns` cells with that many `hits` that fill `full` rows or more.
 
         Σ (−1)^(j − full) C(j − 1, j − full) C(rows, j) C((rows − j) columns, hits − j columns)
@@ -57,7 +58,7 @@ def fill_count(rows: Term, columns: Term, full: Term, hits: Term) -> Term:
     Exact(30, 1)
     """
 
-    def term(j: Term) -> Term:
+    def term(j: Operand) -> Operand:
         overlap = power(-1, j - full)
         if j != 0:
             overlap *= binomial(j - 1, j - full)
@@ -67,7 +68,7 @@ def fill_count(rows: Term, columns: Term, full: Term, hits: Term) -> Term:
 
 
 @formula(balls=_COUNT, cells=_COUNT, calls=_COUNT, hits=_COUNT)
-def hypergeometric(balls: Term, cells: Term, calls: Term, hits: Term) -> Term:
+def hypergeometric(balls: Operand, cells: Operand, calls: Operand, hits: Operand) -> Operand:
     """The chance that `calls` of the `balls` make exactly that many `hits` on a card of `cells`.
 
         C(calls, hits) C(balls − calls, cells − hits) / C(balls, cells)
@@ -83,7 +84,7 @@ def hypergeometric(balls: Term, cells: Term, calls: Term, hits: Term) -> Term:
 
 
 @formula(counts=_read_counts, balls=_COUNT, calls=_COUNT)
-def card_cdf(counts: Iterable[Term], balls: Term, calls: Term) -> Term:
+def card_cdf(counts: Iterable[Operand], balls: Operand, calls: Operand) -> Operand:
     """The chance that one card has won after `calls` of the `balls`. Either may be a sympy symbol.
 
     `counts` is `Game.counts(win)` of a game with no marks yet. This is the hypergeometric sum
@@ -107,14 +108,14 @@ def card_cdf(counts: Iterable[Term], balls: Term, calls: Term) -> Term:
     return signed_hits({j: weight for j, weight in enumerate(a) if weight}, balls, calls)
 
 
-def signed_hits(a: Mapping[int, int], balls: Term, calls: Term) -> Term:
+def signed_hits(a: Mapping[int, int], balls: Operand, calls: Operand) -> Operand:
     """Σ a_j C(calls, j) / C(balls, j)."""
     terms = (weight * binomial(calls, j) / binomial(balls, j) for j, weight in a.items())
     return bracketed(sum(terms))
 
 
 @formula(counts=_read_counts, balls=_COUNT)
-def card_mean(counts: Iterable[Term], balls: Term) -> Term:
+def card_mean(counts: Iterable[Operand], balls: Operand) -> Operand:
     """The mean call on which one card wins. `counts` is as in `card_cdf`; `balls` may be a symbol.
 
         (balls + 1) / (cells + 1) × Σ (1 − counts[k] / C(cells, k))
@@ -134,7 +135,7 @@ def card_mean(counts: Iterable[Term], balls: Term) -> Term:
 
 
 @formula(counts=_read_counts, balls=_COUNT, calls=_COUNT, cards=_POSITIVE)
-def hall_cdf(counts: Iterable[Term], balls: Term, calls: Term, cards: Term) -> Term:
+def hall_cdf(counts: Iterable[Operand], balls: Operand, calls: Operand, cards: Operand) -> Operand:
     """The chance that one of that many random unlettered `cards` has won after `calls` of `balls`.
 
         1 − (1 − card_cdf(counts, balls, calls))^cards

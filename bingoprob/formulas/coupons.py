@@ -7,9 +7,9 @@ from bingoprob.formulas import plan
 from bingoprob.numbers.exact import ONE, ZERO, Exact
 from bingoprob.reading.arguments import read_number
 from bingoprob.symbolic.notation import (
+    Operand,
     Product,
     Sum,
-    Term,
     binomial,
     bracketed,
     count,
@@ -29,7 +29,7 @@ def _plus_geometric(pmf: Sequence[Exact], p: Exact) -> list[Exact]:
 
 
 @formula(plan.convolution, kinds=count(1), draws=count())
-def coupon_pmf(kinds: Term, draws: Term) -> Term:
+def coupon_pmf(kinds: Operand, draws: Operand) -> Operand:
     """The coupon convolution: the chance that the last of the `kinds` comes on draw `draws`.
 
         T = G(N/N) + G((N - 1)/N) + ... + G(1/N),  with independent geometric waits G(p)
@@ -44,7 +44,7 @@ def coupon_pmf(kinds: Term, draws: Term) -> Term:
 
 
 @formula(kinds=_KINDS, draws=_COUNT)
-def coupon_cdf(kinds: Term, draws: Term) -> Term:
+def coupon_cdf(kinds: Operand, draws: Operand) -> Operand:
     """The chance that that many `draws` bring all the `kinds`, by inclusion and exclusion.
 
         P(T <= n) = Σ_j (-1)^j C(N, j) (1 - j/N)^n
@@ -58,7 +58,7 @@ def coupon_cdf(kinds: Term, draws: Term) -> Term:
 
 
 @formula(kinds=_KINDS)
-def coupon_mean(kinds: Term) -> Term:
+def coupon_mean(kinds: Operand) -> Operand:
     """The mean draws for all the `kinds`.
 
         E[T] = N H(N),  where H(N) = 1 + 1/2 + ... + 1/N
@@ -70,7 +70,7 @@ def coupon_mean(kinds: Term) -> Term:
 
 
 @formula(kinds=_KINDS)
-def coupon_variance(kinds: Term) -> Term:
+def coupon_variance(kinds: Operand) -> Operand:
     """The variance of the draws for all the `kinds`.
 
         Var[T] = N² (1 + 1/2² + ... + 1/N²) - N H(N)
@@ -82,7 +82,7 @@ def coupon_variance(kinds: Term) -> Term:
 
 
 @formula(kinds=_KINDS, z=or_symbol(read_number))
-def coupon_pgf(kinds: Term, z: Term) -> Term:
+def coupon_pgf(kinds: Operand, z: Operand) -> Operand:
     """The generating function, at `z`, of the draws for all the `kinds`: a factor for each wait.
 
         E[z^T] = Π_j j z / (N - (N - j) z),  for |z| (N - 1) < N
@@ -95,7 +95,7 @@ def coupon_pgf(kinds: Term, z: Term) -> Term:
 
 
 @formula(kinds=_KINDS, draws=_COUNT, distinct=_COUNT)
-def occupancy(kinds: Term, draws: Term, distinct: Term) -> Term:
+def occupancy(kinds: Operand, draws: Operand, distinct: Operand) -> Operand:
     """The chance that that many `draws` bring exactly `distinct` of the `kinds`.
 
         P(k kinds after n) = C(N, k) Σ_j (-1)^j C(k, j) ((k - j)/N)^n
@@ -108,7 +108,7 @@ def occupancy(kinds: Term, draws: Term, distinct: Term) -> Term:
     return binomial(kinds, k) * onto
 
 
-def missing_at_most(most: Term, j: Term) -> Term:
+def missing_at_most(most: Operand, j: Operand) -> Operand:
     """The weight of each set of j kinds in the chance that at most `most` kinds are missing.
 
         P(at most t missing) = Σ_j (-1)^(j - t) C(j - 1, t) S_j

@@ -5,7 +5,7 @@ from operator import add, mul
 
 from bingoprob.formulas import plan
 from bingoprob.numbers.exact import Exact
-from bingoprob.symbolic.notation import Term, count, formula
+from bingoprob.symbolic.notation import Operand, count, formula
 
 
 def next_draw(ways: Sequence[int], wasted: Iterable[int], useful: Iterable[int]) -> list[int]:
@@ -18,7 +18,7 @@ def next_draw(ways: Sequence[int], wasted: Iterable[int], useful: Iterable[int])
 
 
 @formula(plan.pity, kinds=count(1), cost=count(1), draws=count())
-def pity_cdf(kinds: Term, cost: Term, draws: Term) -> Term:
+def pity_cdf(kinds: Operand, cost: Operand, draws: Operand) -> Operand:
     """The pity recursion: the chance of all `kinds` by draw `draws`, with points saved to the last.
 
     With k kinds drawn there have been n - k duplicates, and each missing kind takes `cost` of them.

@@ -1,12 +1,14 @@
 """Several wins in one draw."""
 
-from bingoprob.symbolic.notation import Term, binomial, count, formula, or_symbol, require
+from bingoprob.symbolic.notation import Operand, binomial, count, formula, or_symbol, require
 
 _POSITIVE = or_symbol(count(1))
 
 
 @formula(columns=_POSITIVE, balls=_POSITIVE, first=_POSITIVE, second=_POSITIVE, third=_POSITIVE)
-def rows_pmf(columns: Term, balls: Term, first: Term, second: Term, third: Term) -> Term:
+def rows_pmf(
+    columns: Operand, balls: Operand, first: Operand, second: Operand, third: Operand
+) -> Operand:
     """The chance that a ticket completes its three rows on the calls `first` < `second` < `third`.
 
     A row has `columns` cells. With i rows done, any of the other 3 − i may be next. Its last cell
@@ -27,7 +29,7 @@ def rows_pmf(columns: Term, balls: Term, first: Term, second: Term, third: Term)
     require(second < third, f"the calls must rise, but {second} is followed by {third}")
     require(third <= balls, f"calls must be at most the {balls} balls, not {third}")
 
-    def row(done: int, call: Term) -> Term:
+    def row(done: int, call: Operand) -> Operand:
         taken = done * columns
         ways = binomial(call - 1 - taken, columns - 1)
         return (3 - done) * ways / binomial(balls - taken, columns)

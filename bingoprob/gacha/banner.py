@@ -12,7 +12,7 @@ import sympy
 
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.wording import Wording, in_runs
-from bingoprob.errors import InputError, shown, warn
+from bingoprob.errors import InputError, short_repr, warn
 from bingoprob.gacha import laws, plan
 from bingoprob.gacha.presets import PRESETS, GameCounter, read_preset
 from bingoprob.gacha.renewals import ItemWait
@@ -113,7 +113,7 @@ class Banner(Recorded, metaclass=Public):
             raise InputError("step needs soft, the number of the first pull with a raised rate")
         if self.soft and self.hard and self.soft > self.hard:
             raise InputError(
-                f"soft ({shown(self.soft)}) must not come after hard ({shown(self.hard)})"
+                f"soft ({short_repr(self.soft)}) must not come after hard ({short_repr(self.hard)})"
             )
         lasting_rates = (self._base_rates()[-1], *self._cycle())
         if self._certain() is None and max(lasting_rates) == 0:
@@ -298,7 +298,7 @@ class Banner(Recorded, metaclass=Public):
             schedule=self.schedule,
         )
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         state = {"since": self._since, "guaranteed": self._guaranteed, "pulled": self._pulled}
         given = {name: value for name, value in state.items() if value}
         if not given and self._misses is None:
@@ -332,9 +332,9 @@ class Banner(Recorded, metaclass=Public):
         else:
             yield f"rate {rates}"
         if self.step > 0:
-            yield f"rising by {self.step} on each pull from number {shown(self.soft)}"
+            yield f"rising by {self.step} on each pull from number {short_repr(self.soft)}"
         if self.hard is not None:
-            yield f"certain on pull {shown(self.hard)}"
+            yield f"certain on pull {short_repr(self.hard)}"
 
     def _featured_in_words(self) -> Iterator[str]:
         chances = in_runs(_listed(self.featured), "times")
@@ -348,20 +348,20 @@ class Banner(Recorded, metaclass=Public):
         if counter is not None:
             yield counter.name
         if self.spark is not None:
-            yield f"every {shown(self.spark)} pulls also buy a featured item"
+            yield f"every {short_repr(self.spark)} pulls also buy a featured item"
         if self.ceiling is not None:
-            yield f"pull {shown(self.ceiling)} is featured if none has come"
+            yield f"pull {short_repr(self.ceiling)} is featured if none has come"
 
     def _position_in_words(self) -> Iterator[str]:
         if self._since > 0:
-            yield f"{shown(self._since)} pulls since the last top item"
+            yield f"{short_repr(self._since)} pulls since the last top item"
         if self._guaranteed:
             yield "the next top item is featured"
         if self._misses is not None:
             counted = "misses in a row" if self._game_counter() is None else "its counter"
-            yield f"{counted} at {shown(self._misses)}"
+            yield f"{counted} at {short_repr(self._misses)}"
         if self._pulled > 0:
-            yield f"{shown(self._pulled)} pulls made in all"
+            yield f"{short_repr(self._pulled)} pulls made in all"
 
     @job
     def pulls(self, items: CountLike = 1) -> Distribution:
@@ -376,8 +376,8 @@ class Banner(Recorded, metaclass=Public):
         if isinstance(law, ItemWait) and not law.endless and self._is_one_fresh_wait(position):
             law = replace(law, formula=self._soft_pity_formula)
         noun = "item" if wanted == 1 else "items"
-        rules = Wording(f"pulls for {shown(wanted)} featured {noun}", self.rules)
-        recipe = self._asked().then("pulls", wanted)
+        rules = Wording(f"pulls for {short_repr(wanted)} featured {noun}", self.rules)
+        recipe = self._as_recipe().then("pulls", wanted)
         return Distribution(law, rules, "pulls", _recipe=recipe)
 
     @job
@@ -389,8 +389,8 @@ class Banner(Recorded, metaclass=Public):
         """
         budget = read_count(pulls, "pulls")
         law = laws.items_in(self._position(), budget)
-        rules = Wording(f"featured items in {shown(budget)} pulls", self.rules)
-        return Distribution(law, rules, "items", _recipe=self._asked().then("items", budget))
+        rules = Wording(f"featured items in {short_repr(budget)} pulls", self.rules)
+        return Distribution(law, rules, "items", _recipe=self._as_recipe().then("items", budget))
 
     def given(
         self,

@@ -24,7 +24,9 @@ from bingoprob.symbolic.expressions import Expression, expression
 from bingoprob.symbolic.layout import in_lines, scaled
 
 Needed = dict[int, Exact]  # the chance of each number of top items
-Joint = dict[tuple[int, int], int]  # weights by the top items so far and the counter's state
+TopsAndCounter = dict[
+    tuple[int, int], int
+]  # weights by the top items so far and the counter's state
 
 
 def _weighted_moves(rule: FeaturedRule) -> list[list[tuple[int, int, int]]]:
@@ -41,7 +43,7 @@ def top_items_needed(rule: FeaturedRule, state: int) -> Stream[Needed]:
     """For 1, 2, ... featured items."""
     moves = _weighted_moves(rule)
 
-    def step(joint: Joint) -> tuple[Needed, Joint]:
+    def step(joint: TopsAndCounter) -> tuple[Needed, TopsAndCounter]:
         plan.charge_counter_step(len(joint))
         following = Counter[tuple[int, int]]()
         needed = Counter[int]()

@@ -18,7 +18,7 @@ from bingoprob.distributions.search import first_true
 from bingoprob.gacha import plan
 from bingoprob.gacha.counters import MixedItems, MixedPulls, top_items_needed
 from bingoprob.gacha.renewals import Items, ItemWait, Pulls, item_wait
-from bingoprob.gacha.rules import BannerRules, State, items_won
+from bingoprob.gacha.rules import BannerRules, BannerState, items_won
 from bingoprob.kernels.binomial_sums import BinomialMixture
 from bingoprob.markov.chain import Chain
 from bingoprob.markov.laws import Steps, tally
@@ -98,7 +98,7 @@ def _binomial(pulls: int, chance: Exact) -> Law:
 
 def _drops_by_chain(rules: BannerRules, pulls: int) -> Law:
     # The count is left out of the state, and a move that raises it is marked instead.
-    def pull(state: State) -> list[tuple[State, Exact]]:
+    def pull(state: BannerState) -> list[tuple[BannerState, Exact]]:
         place, since, counter, ceiling, _ = state
         return rules.pull((place, since, counter, ceiling, 0))
 

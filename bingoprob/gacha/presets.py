@@ -6,7 +6,7 @@ status, and a rule that a game has changed gets a new name with its year.
 
 from typing import Any, NamedTuple
 
-from bingoprob.errors import InputError, shown, unknown
+from bingoprob.errors import InputError, short_repr, unknown
 from bingoprob.gacha.rules import FeaturedRule
 from bingoprob.numbers.exact import ONE, Exact
 from bingoprob.reading.arguments import plain_words
@@ -150,7 +150,9 @@ PRESETS = {
 def read_preset(name: object) -> str:
     """A preset's name, or the start of only one. A dated rule is named by its year too."""
     if not isinstance(name, str):
-        raise InputError(f"a preset is named by text, such as 'blue archive', not {shown(name)}")
+        raise InputError(
+            f"a preset is named by text, such as 'blue archive', not {short_repr(name)}"
+        )
     words = plain_words(name).replace("'", "").replace("’", "").replace(":", "")
     matches = [known for known in PRESETS if _starts_with(known, words)]
     if not matches:
@@ -158,7 +160,7 @@ def read_preset(name: object) -> str:
     shortest = min(matches, key=len)
     if not all(_starts_with(known, shortest) for known in matches):
         raise InputError(
-            f"{shown(name)} has several presets: use {' or '.join(map(repr, matches))}"
+            f"{short_repr(name)} has several presets: use {' or '.join(map(repr, matches))}"
         )
     return shortest
 

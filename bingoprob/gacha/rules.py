@@ -9,7 +9,7 @@ from bingoprob.stored import Stored
 
 # The place in the schedule, pulls since a top item, the counter's state, pulls left to the ceiling
 # or 0, and the featured items so far.
-State = tuple[int, int, int, int, int]
+BannerState = tuple[int, int, int, int, int]
 
 
 def until_it_repeats(chances: Sequence[Exact]) -> tuple[Exact, ...]:
@@ -140,13 +140,13 @@ class BannerRules(Stored):
         return (self.pulled % self.spark + pulls) // self.spark
 
     @property
-    def start(self) -> State:
+    def start(self) -> BannerState:
         place = 0
         if self.schedule:
             place = self.pulled % len(self.schedule)
         return place, min(self.since, len(self.rates) - 1), self.counter, self.ceiling, 0
 
-    def pull(self, state: State) -> list[tuple[State, Exact]]:
+    def pull(self, state: BannerState) -> list[tuple[BannerState, Exact]]:
         """The banner as a Markov chain: no top item, another top item, or the featured one."""
         place, since, counter, ceiling, items = state
         rate = self.rates[since]
@@ -164,5 +164,5 @@ class BannerRules(Stored):
         ]
 
 
-def items_won(state: State) -> int:
+def items_won(state: BannerState) -> int:
     return state[-1]

@@ -67,7 +67,7 @@ def _plan(left: Coefficients, right: Coefficients, left_bits: int, right_bits: i
     }
     if width < _PRINTABLE_WIDTH:  # each slot goes through `str` and `int`, in quadratic time
         work["transform"] = as_float(slots) * (0.8 + width / 7 + width**2 / 3000) + 100
-    route = routes.choose(**work)
+    route = routes.cheapest_route(**work)
     charge(work[route], _WHAT)
     reserve(min(pairs, slots) * (100 + 6 * width), _WHAT)
     return route

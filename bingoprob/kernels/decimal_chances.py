@@ -20,7 +20,7 @@ from bingoprob.runtime.budget import charge
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import gcd_cost, product_cost
 
-Interval = tuple[Decimal, Decimal]
+DecimalInterval = tuple[Decimal, Decimal]
 
 _ZERO, _ONE = Decimal(0), Decimal(1)
 IMPOSSIBLE = _ZERO, _ZERO
@@ -45,31 +45,31 @@ class Intervals:
         self._up = private_context(digits, decimal.ROUND_CEILING)
         self._cost = 2 * _product_cost(digits)
 
-    def around(self, rounded: Decimal) -> Interval:
+    def around(self, rounded: Decimal) -> DecimalInterval:
         """A chance that was rounded to these digits. Only 0 rounds to 0."""
         if rounded == 0:
             return IMPOSSIBLE
         return self._down.next_minus(rounded), self._up.next_plus(rounded)
 
-    def minus(self, a: Interval, b: Interval) -> Interval:
+    def minus(self, a: DecimalInterval, b: DecimalInterval) -> DecimalInterval:
         """A difference that is a chance, and so is not negative."""
         return max(_ZERO, self._down.subtract(a[0], b[1])), self._up.subtract(a[1], b[0])
 
-    def complement(self, a: Interval) -> Interval:
+    def complement(self, a: DecimalInterval) -> DecimalInterval:
         return self.minus(CERTAIN, a)
 
-    def times(self, a: Interval, b: Interval) -> Interval:
+    def times(self, a: DecimalInterval, b: DecimalInterval) -> DecimalInterval:
         charge(self._cost, _WHAT)
         return self._down.multiply(a[0], b[0]), self._up.multiply(a[1], b[1])
 
-    def over(self, a: Interval, b: Interval) -> Interval:
+    def over(self, a: DecimalInterval, b: DecimalInterval) -> DecimalInterval:
         """A quotient that is a chance, and so is at most 1."""
         if b[0] == 0:
             return _ZERO, _ONE
         charge(self._cost, _WHAT)
         return self._down.divide(a[0], b[1]), self._up.divide(a[1], b[0])
 
-    def power(self, a: Interval, exponent: int) -> Interval:
+    def power(self, a: DecimalInterval, exponent: int) -> DecimalInterval:
         result = a
         for digit in f"{exponent:b}"[1:]:
             result = self.times(result, result)
@@ -78,7 +78,9 @@ class Intervals:
         return result
 
 
-def survival_in_table(table: Weights, values: Sequence[int], places: int) -> dict[int, Interval]:
+def survival_in_table(
+    table: Weights, values: Sequence[int], places: int
+) -> dict[int, DecimalInterval]:
     """P(X > n) at each value. A table's weights are too small by at most its loss, in all."""
     one = 10**places
     last = table.denominators[-1]
@@ -136,7 +138,7 @@ class _Powers:
         return self._known[exponent]
 
 
-def survival_in_tail(tail: Tail, values: Sequence[int], digits: int) -> dict[int, Interval]:
+def survival_in_tail(tail: Tail, values: Sequence[int], digits: int) -> dict[int, DecimalInterval]:
     """P(X > n) at each of the rising values where the tail's rule holds and can be bounded.
 
     From one value to the next, each term takes a single multiplication.

@@ -18,7 +18,9 @@ from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import gcd_cost, product_cost
 
 Polynomial = Any  # an element of one of sympy's polynomial rings
-Terms = tuple[tuple[int, int], ...]  # a polynomial as rising degrees, with their coefficients
+SparsePolynomial = tuple[
+    tuple[int, int], ...
+]  # a polynomial as rising degrees, with their coefficients
 
 # The rings over the rationals and over the integers, each with its variable.
 RATIONAL, Z = sympy.ring("z", sympy.QQ)
@@ -42,7 +44,7 @@ def coefficients(poly: Polynomial, count: int) -> list[Exact]:
     return [coprime(int(c.numerator), int(c.denominator)) for c in found]
 
 
-def terms_of(poly: Polynomial) -> Terms:
+def terms_of(poly: Polynomial) -> SparsePolynomial:
     """For a polynomial with integer coefficients."""
     return tuple(sorted((degree, int(c)) for (degree,), c in poly.items()))
 
@@ -162,7 +164,7 @@ class _HornerStep(NamedTuple):
 
 
 @cached(16)
-def _horner_steps(terms: Terms) -> list[_HornerStep]:
+def _horner_steps(terms: SparsePolynomial) -> list[_HornerStep]:
     """Steps that build a polynomial, over the gcd of its coefficients, from its highest degree.
 
     As in Horner's rule, what the higher coefficients share is factored out. The later chances of a
@@ -177,7 +179,7 @@ def _horner_steps(terms: Terms) -> list[_HornerStep]:
     return steps
 
 
-def series_cost(terms: Terms, scale: int, count: int) -> float:
+def series_cost(terms: SparsePolynomial, scale: int, count: int) -> float:
     """The work of `count` terms of a series times this polynomial."""
     cost = 0.0
     for degree, carry, c in _horner_steps(terms):
@@ -190,7 +192,7 @@ def series_cost(terms: Terms, scale: int, count: int) -> float:
 
 
 def times_ratio(
-    series: Sequence[int], numerator: Terms, denominator: Terms, scale: int
+    series: Sequence[int], numerator: SparsePolynomial, denominator: SparsePolynomial, scale: int
 ) -> list[int]:
     """As many terms of series × numerator / denominator as the series has.
 
@@ -214,7 +216,7 @@ def times_ratio(
 
 
 def rounded_ratio(
-    numerator: Terms, denominator: Terms, scale: int, count: int, bits: int
+    numerator: SparsePolynomial, denominator: SparsePolynomial, scale: int, count: int, bits: int
 ) -> list[int]:
     """A ratio's series at z / scale, times 2^bits, with each product rounded down.
 

@@ -22,7 +22,7 @@ from bingoprob.numbers.integers import fast_power
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import Caching, Stream, lazy
 from bingoprob.runtime.costs import gcd_cost, power_cost, product_cost
-from bingoprob.runtime.options import finer, precision
+from bingoprob.runtime.options import precision, with_extra_bits
 from bingoprob.runtime.progress import track
 from bingoprob.stored import Stored
 
@@ -122,7 +122,9 @@ class PowerSum(Stored, Caching):
         extra = _LEAST_EXTRA_BITS
         while extra <= lost:
             extra *= 2
-        return finer(extra, plus.bounds, m, 0) - finer(extra, minus.bounds, m, 0)
+        return with_extra_bits(extra, plus.bounds, m, 0) - with_extra_bits(
+            extra, minus.bounds, m, 0
+        )
 
     @lazy
     def _signed_parts(self) -> tuple[Monomials, Monomials]:

@@ -36,7 +36,7 @@ from bingoprob.numbers.exact import ZERO, Exact, reduced
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import Caching, lazy
 from bingoprob.runtime.costs import gcd_cost, power_cost, product_cost
-from bingoprob.runtime.options import finer, precision
+from bingoprob.runtime.options import precision, with_extra_bits
 
 Expression = Any  # of sympy
 
@@ -214,7 +214,7 @@ class Tail(Caching):
         lost = max(self._weight_bits() - self.divisor.bit_length(), 0)
         extra = lost if lost < _CANCELLING_BITS * len(self.terms) else 0
         return from_binomial_moments(
-            order, self.origin, lambda j: finer(extra, self._binomial_sum, j - 1)
+            order, self.origin, lambda j: with_extra_bits(extra, self._binomial_sum, j - 1)
         )
 
     @lazy

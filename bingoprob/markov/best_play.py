@@ -12,7 +12,7 @@ from bingoprob.markov import graphs
 from bingoprob.markov.elimination import links
 from bingoprob.markov.graphs import Component
 from bingoprob.markov.moves import DENOMINATOR, TARGETS, Row
-from bingoprob.markov.policies import Action, Best, EndlessGain, Menus, Policy, best_policy
+from bingoprob.markov.policies import Action, ActionsByState, Best, EndlessGain, Policy, best_policy
 from bingoprob.markov.solver import (
     SMALL_COMPONENT,
     ExactSolver,
@@ -182,7 +182,7 @@ class _Induction:
         onward = [_onward(self._solver, row, self._aim, self.values) for row in rows]
         numerators, denominator = over_common_denominator(onward)
         constants = iter(numerators)
-        menus = [
+        by_state = [
             [
                 Action(row[DENOMINATOR], *links(row, places), next(constants))
                 for row in self._actions[state]
@@ -190,18 +190,18 @@ class _Induction:
             for state in component
         ]
         try:
-            best = self._best(menus)
+            best = self._best(by_state)
         except EndlessGain as cycle:
             raise EndlessGain(component[cycle.place], cycle.action) from None
         values = self._solver.shared(best.numerators, best.denominator, denominator)
         for state, value, number in zip(component, values, best.policy):
             self.values[state], self._chosen[state] = value, number
 
-    def _best(self, menus: Menus) -> Best:
+    def _best(self, by_state: ActionsByState) -> Best:
         """Small components often have the same moves, and then usually the same best policy."""
-        if len(menus) > SMALL_COMPONENT:
-            return best_policy(menus, self._solver)
-        moves = tuple([tuple([(a.places, a.weights) for a in menu]) for menu in menus])
-        best = best_policy(menus, self._solver, first=self._policies.get(moves))
-        self._policies.put(moves, best.policy, sum(map(len, menus)))
+        if len(by_state) > SMALL_COMPONENT:
+            return best_policy(by_state, self._solver)
+        moves = tuple([tuple([(a.places, a.weights) for a in own]) for own in by_state])
+        best = best_policy(by_state, self._solver, first=self._policies.get(moves))
+        self._policies.put(moves, best.policy, sum(map(len, by_state)))
         return best

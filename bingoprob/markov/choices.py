@@ -7,7 +7,7 @@ from typing import Any
 
 from bingoprob.distributions.values import Value, read_value
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, shown, warn
+from bingoprob.errors import InputError, short_repr, warn
 from bingoprob.markov import best_play, graphs
 from bingoprob.markov.best_play import GREATEST_MEAN, LEAST_MEAN, Aim, Solution
 from bingoprob.markov.moves import AMOUNTS, TARGETS, Reader, Row, place, require_hashable
@@ -68,7 +68,7 @@ class Choices(Stored, metaclass=Public):
     @property
     def rules(self) -> str:
         """The model in words."""
-        return f"{named('the options', self.options)} from the state {shown(self.start)}"
+        return f"{named('the options', self.options)} from the state {short_repr(self.start)}"
 
     @job
     def cheapest(self, until: Test) -> Strategy:
@@ -139,7 +139,7 @@ class Choices(Stored, metaclass=Public):
         else:
             limit = read_value(budget, "budget")
             if limit < 0:
-                raise InputError(f"budget must not be negative, not {shown(budget)}")
+                raise InputError(f"budget must not be negative, not {short_repr(budget)}")
             question += f", with a total of at most {value_text(limit)}"
             menus = _within(limit, menus)
             found, names = _explore((self.start, 0), menus, reader, _COARSEN_THE_BUDGET)
@@ -184,15 +184,17 @@ class Choices(Stored, metaclass=Public):
 def _check_options(options: object, state: object) -> None:
     if not isinstance(options, Mapping):
         raise InputError(
-            f"options({shown(state)}) must map each action to its moves, not {shown(options)}"
+            f"options({short_repr(state)}) must map each action to its moves, not "
+            f"{short_repr(options)}"
         )
     if not options:
         raise InputError(
-            f"the state {shown(state)} has no action: give it one, or let until hold there"
+            f"the state {short_repr(state)} has no action: give it one, or let until hold there"
         )
     if None in options:
         raise InputError(
-            f"options({shown(state)}) names an action None, which stands for no action: rename it"
+            f"options({short_repr(state)}) names an action None, which stands for no action: "
+            "rename it"
         )
 
 
@@ -252,7 +254,8 @@ def _no_sure_play(found: Explored, names: list[Names]) -> InputError:
     stopping = graphs.reaching(stops, graphs.components(len(found.states), leads_to), leads_to)
     trap = next(state for state in range(len(found.states)) if state not in stopping)
     cause = (
-        f"from the state {shown(found.states[trap])} no action, such as {shown(names[trap][0])}, "
+        f"from the state {short_repr(found.states[trap])} no action, such as "
+        f"{short_repr(names[trap][0])}, "
         "ever leads to it"
     )
     for state in range(trap):

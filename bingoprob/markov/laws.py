@@ -57,13 +57,13 @@ class Steps(Tabulated):
         return self.within(n) and self.chain.can_stop_at(n)
 
     @lazy
-    def _asked(self) -> Iterator[int]:
+    def _query_counter(self) -> Iterator[int]:
         return count(1)
 
     def _sf(self, n: int) -> Number:
         if tail := tail_at(self, n):
             return tail.at(n)
-        if plan.far(self.chain, n, next(self._asked)) == "squaring":
+        if plan.far(self.chain, n, next(self._query_counter)) == "squaring":
             return values_after(self.chain, n, dict.fromkeys(self.chain.stops, 1)).cdf(0)
         return super()._sf(n)
 

@@ -12,7 +12,7 @@ from typing import Any, Final
 import sympy
 
 from bingoprob.distributions.values import Value, read_result
-from bingoprob.errors import InputError, TooLarge, shown
+from bingoprob.errors import InputError, TooLarge, short_repr
 from bingoprob.kernels.weights import over_one_denominator
 from bingoprob.numbers.exact import Exact
 from bingoprob.reading.arguments import is_list, read_number
@@ -44,7 +44,8 @@ def require_hashable(state: object, source: str) -> None:
         hash(state)
     except TypeError:
         raise InputError(
-            f"{source} the state {shown(state)}, which is not hashable: use a tuple for a list, "
+            f"{source} the state {short_repr(state)}, which is not hashable: use a tuple for a "
+            "list, "
             "and a frozenset for a set"
         ) from None
 
@@ -52,14 +53,14 @@ def require_hashable(state: object, source: str) -> None:
 def place(state: object, action: object) -> str:
     """Where a message says that something is wrong. The action of a Process is None."""
     if action is None:
-        return f"from the state {shown(state)}"
-    return f"with the action {shown(action)} from the state {shown(state)}"
+        return f"from the state {short_repr(state)}"
+    return f"with the action {short_repr(action)} from the state {short_repr(state)}"
 
 
 def _call(state: object, action: object) -> str:
     if action is None:
-        return f"step({shown(state)})"
-    return f"options({shown(state)})[{shown(action)}]"
+        return f"step({short_repr(state)})"
+    return f"options({short_repr(state)})[{short_repr(action)}]"
 
 
 def _key(numbers: tuple[Any, ...]) -> Hashable:
@@ -165,7 +166,7 @@ class Reader:
         read = []
         for amount, target in zip(amounts, targets):
             if type(amount) is not int:
-                name = f"{place(state, action)} to {shown(target)}, the amount"
+                name = f"{place(state, action)} to {short_repr(target)}, the amount"
                 amount = read_result(amount, name)
             read.append(amount)
         known = tuple(read)
@@ -222,14 +223,14 @@ def _listed(moves: Any, state: object, action: object) -> list[Any]:
 def _not_moves(moves: object, state: object, action: object) -> InputError:
     return InputError(
         f"{_call(state, action)} must map next states to their chances, or list such pairs, or "
-        f"list triples of next state, chance and amount, not {shown(moves)}"
+        f"list triples of next state, chance and amount, not {short_repr(moves)}"
     )
 
 
 def _read_chance(value: Any, target: object, state: object, action: object, symbols: bool) -> Any:
     if type(value) in _RATIONAL and value.numerator >= 0:
         return value
-    name = f"{place(state, action)} to {shown(target)}, the chance"
+    name = f"{place(state, action)} to {short_repr(target)}, the chance"
     if isinstance(value, sympy.Expr) and not (value.is_Rational or value.is_Float):
         if not symbols:
             raise InputError(f"{name} {value} is not rational: for symbols use mean_formula")
@@ -239,7 +240,8 @@ def _read_chance(value: Any, target: object, state: object, action: object, symb
         return value.xreplace({f: expression(read_number(f, name)) for f in floats})
     if isinstance(value, tuple | list):
         raise InputError(
-            f"{name} is {shown(value)}: to give an amount too, list triples of next state, chance "
+            f"{name} is {short_repr(value)}: to give an amount too, list triples of next state, "
+            "chance "
             "and amount"
         )
     chance = read_number(value, name)

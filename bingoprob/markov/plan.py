@@ -12,7 +12,7 @@ from bingoprob.markov.moves import DENOMINATOR
 from bingoprob.runtime.budget import afford, charge, limit_size, reserve, size_limit
 from bingoprob.runtime.costs import SECOND, as_float, product_cost, sum_cost
 from bingoprob.runtime.options import precision
-from bingoprob.runtime.routes import choose
+from bingoprob.runtime.routes import cheapest_route
 
 # Steps
 
@@ -35,12 +35,12 @@ def far(chain: Chain, steps: int, asked: int) -> str:
     if precision() is not None:
         squaring = doublings * size**3 / _PRODUCTS_PER_UNIT
         squaring += asked * doublings * (_VECTOR_COST + size**2 / _PRODUCTS_PER_UNIT)
-    return choose(stepping=as_float(steps) * (_STEP_COST + size), squaring=squaring)
+    return cheapest_route(stepping=as_float(steps) * (_STEP_COST + size), squaring=squaring)
 
 
 def possible_step(chain: Chain, steps: int) -> str:
     """The sets of states that each step enters may take very long to repeat."""
-    return choose(graph=as_float(steps), sign=_SIGN_COST + len(chain.rows) ** 2)
+    return cheapest_route(graph=as_float(steps), sign=_SIGN_COST + len(chain.rows) ** 2)
 
 
 def charge_totals(states: int, bits: int) -> None:

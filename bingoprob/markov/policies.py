@@ -39,7 +39,7 @@ class Action(NamedTuple):
     constant: int  # what it gains, with the values of the states outside
 
 
-Menus = Sequence[Sequence[Action]]  # the actions of each state
+ActionsByState = Sequence[Sequence[Action]]  # the actions of each state
 
 
 class Best(NamedTuple):
@@ -55,72 +55,77 @@ class EndlessGain(Exception):
         self.place, self.action = place, action
 
 
-def best_policy(menus: Menus, solver: ExactSolver, first: Policy | None = None) -> Best:
+def best_policy(
+    component: ActionsByState, solver: ExactSolver, first: Policy | None = None
+) -> Best:
     """For a component that some action leaves. Of equal actions it takes the first that will do.
 
     The search starts from `first`, if that is given, which must be sure to leave.
     """
-    policy = first or _first_policy(menus)
+    policy = first or _first_policy(component)
     while True:
-        constants = [menu[action].constant for menu, action in zip(menus, policy)]
+        constants = [actions[action].constant for actions, action in zip(component, policy)]
         try:
-            numerators, denominator = solver.solve_integers(_block(menus, policy), constants)
+            numerators, denominator = solver.solve_integers(_block(component, policy), constants)
         except NoWayOut as cycle:
             raise EndlessGain(cycle.place, policy[cycle.place]) from None
-        advantages = _exact_advantages(menus, policy, numerators, denominator)
-        better = _improved(menus, policy, advantages)
+        advantages = _exact_advantages(component, policy, numerators, denominator)
+        better = _improved(component, policy, advantages)
         if better == policy:
-            return Best(_first_of_equals(menus, advantages), numerators, denominator)
+            return Best(_first_of_equals(component, advantages), numerators, denominator)
         policy = better
 
 
-def _first_policy(menus: Menus) -> Policy:
-    policy = _quickest_way_out(menus)
-    if any(len(menu) > 1 for menu in menus) and prefer("proposed", "exact_only") == "proposed":
-        return _proposal(menus, policy)
+def _first_policy(component: ActionsByState) -> Policy:
+    policy = _quickest_way_out(component)
+    if (
+        any(len(actions) > 1 for actions in component)
+        and prefer("proposed", "exact_only") == "proposed"
+    ):
+        return _proposal(component, policy)
     return policy
 
 
-def _block(menus: Menus, policy: Policy) -> Block:
-    return tuple([menu[action][1:3] for menu, action in zip(menus, policy)])
+def _block(component: ActionsByState, policy: Policy) -> Block:
+    return tuple([actions[action][1:3] for actions, action in zip(component, policy)])
 
 
-def _leaving_policy(menus: Menus, candidates: Sequence[Sequence[int]]) -> Policy:
+def _leaving_policy(component: ActionsByState, candidates: Sequence[Sequence[int]]) -> Policy:
     offers = {
-        place: [(action, menus[place][action].places) for action in own]
+        place: [(action, component[place][action].places) for action in own]
         for place, own in enumerate(candidates)
     }
     return tuple(leaving_choices(offers).values())
 
 
-def _quickest_way_out(menus: Menus) -> Policy:
+def _quickest_way_out(component: ActionsByState) -> Policy:
     """Actions that surely leave come first, since their equations are the quickest to solve."""
     candidates = []
-    for menu in menus:
-        stays = [max(action.places) >= 0 for action in menu]
-        candidates.append(sorted(range(len(menu)), key=stays.__getitem__))
-    return _leaving_policy(menus, candidates)
+    for actions in component:
+        stays = [max(action.places) >= 0 for action in actions]
+        candidates.append(sorted(range(len(actions)), key=stays.__getitem__))
+    return _leaving_policy(component, candidates)
 
 
-def _first_of_equals(menus: Menus, advantages: Sequence[Sequence[int]]) -> Policy:
+def _first_of_equals(component: ActionsByState, advantages: Sequence[Sequence[int]]) -> Policy:
     equals = [[action for action, lead in enumerate(own) if lead == 0] for own in advantages]
     if all(len(own) == 1 for own in equals):
         return tuple([own[0] for own in equals])
-    return _leaving_policy(menus, equals)
+    return _leaving_policy(component, equals)
 
 
 def _exact_advantages(
-    menus: Menus, policy: Policy, numerators: list[int], denominator: int
+    component: ActionsByState, policy: Policy, numerators: list[int], denominator: int
 ) -> list[list[int]]:
     """How much better each action does than its state's value, times both denominators."""
     bits = max(map(int.bit_length, numerators))
     each = product_cost(bits, denominator.bit_length()) + 4 * sum_cost(bits)
-    charge(_moves(menus) * _FLOAT_COST + sum(map(len, menus)) * each, WHAT)
+    charge(_moves(component) * _FLOAT_COST + sum(map(len, component)) * each, WHAT)
     value_at = [*numerators, 0].__getitem__
     advantages = []
-    for menu, chosen, value in zip(menus, policy, numerators):
-        own = [0] * len(menu)
-        for number, (total, places, weights, constant) in enumerate(menu):
+    for actions, chosen, value in zip(component, policy, numerators):
+        own = [0] * len(actions)
+        for number, (total, places, weights, constant) in enumerate(actions):
             if number != chosen:
                 onward = sum(map(mul, weights, map(value_at, places)))
                 own[number] = constant * denominator + onward - total * value
@@ -128,50 +133,55 @@ def _exact_advantages(
     return advantages
 
 
-def _improved(menus: Menus, policy: Policy, advantages: Sequence[Sequence[int]]) -> Policy:
+def _improved(
+    component: ActionsByState, policy: Policy, advantages: Sequence[Sequence[int]]
+) -> Policy:
     better = list(policy)
-    for place, (menu, own) in enumerate(zip(menus, advantages)):
+    for place, (actions, own) in enumerate(zip(component, advantages)):
         if max(own) > 0:
             ahead = [number for number, lead in enumerate(own) if lead > 0]
-            better[place] = max(ahead, key=lambda n: own[n] // menu[n].denominator)
+            better[place] = max(ahead, key=lambda n: own[n] // actions[n].denominator)
     return tuple(better)
 
 
-def _moves(menus: Menus) -> int:
-    return sum([len(action.places) for menu in menus for action in menu])
+def _moves(component: ActionsByState) -> int:
+    return sum([len(action.places) for actions in component for action in actions])
 
 
-def _proposal(menus: Menus, policy: Policy) -> Policy:
+def _proposal(component: ActionsByState, policy: Policy) -> Policy:
     """The last policy that floats could value, which shows that it leaves the component."""
-    longest = max([action.constant.bit_length() for menu in menus for action in menu])
+    longest = max([action.constant.bit_length() for actions in component for action in actions])
     shift = max(longest - _FLOAT_BITS, 0)
-    constants = [[float(action.constant >> shift) for action in menu] for menu in menus]
-    round_cost = _moves(menus) * _FLOAT_COST
+    constants = [[float(action.constant >> shift) for action in actions] for actions in component]
+    round_cost = _moves(component) * _FLOAT_COST
     tried = set()
     candidate = policy
     try:
         while candidate not in tried:
             tried.add(candidate)
             charge(round_cost, WHAT)
-            equations = Elimination(_block(menus, candidate), float, lambda _: _FLOAT_COST)
+            equations = Elimination(_block(component, candidate), float, lambda _: _FLOAT_COST)
             values = equations.backward([own[n] for own, n in zip(constants, candidate)])
             policy = candidate
-            candidate = _seems_better(menus, constants, policy, values)
+            candidate = _seems_better(component, constants, policy, values)
     except ArithmeticError:  # a number past the range of floats, or a cycle with no way out
         pass
     return policy
 
 
 def _seems_better(
-    menus: Menus, constants: Sequence[Sequence[float]], policy: Policy, values: list[float]
+    component: ActionsByState,
+    constants: Sequence[Sequence[float]],
+    policy: Policy,
+    values: list[float],
 ) -> Policy:
     """Later states go first, and each gain is used at once, which saves whole rounds."""
     values = [*values, 0.0]
     better = list(policy)
-    for place in reversed(range(len(menus))):
+    for place in reversed(range(len(component))):
         worth = [
             (constant + sum(map(mul, weights, map(values.__getitem__, places)))) / total
-            for constant, (total, places, weights, _) in zip(constants[place], menus[place])
+            for constant, (total, places, weights, _) in zip(constants[place], component[place])
         ]
         values[place] = best = max(worth)
         if best - worth[policy[place]] > _FLOAT_NOISE * abs(best):

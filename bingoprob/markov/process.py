@@ -8,17 +8,17 @@ from functools import partial
 from typing import Any, overload
 
 from bingoprob.distributions.deferred import Cases
-from bingoprob.distributions.distribution import Distribution, made
+from bingoprob.distributions.distribution import Distribution, in_lowest_terms
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.values import on_lattice, read_result, value_of
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.markov import laws
 from bingoprob.markov.absorption import chance_of_reaching
 from bingoprob.markov.chain import Chain
 from bingoprob.markov.moves import Reader, require_hashable
-from bingoprob.markov.states import Explored, Step, Test, explore
+from bingoprob.markov.states import Explored, StepFunction, Test, explore
 from bingoprob.markov.symbolic import mean_steps
 from bingoprob.markov.totals import total_law, unrolled
 from bingoprob.numbers.bounds import exactly
@@ -38,7 +38,7 @@ from bingoprob.runtime.costs import SECOND
 from bingoprob.stored import Stored
 from bingoprob.symbolic.expressions import Expression
 
-Value = Callable[[Any], NumberLike]
+ValueFunction = Callable[[Any], NumberLike]
 
 _READABLE_DENOMINATOR = 10**12  # a message shows a longer fraction as a decimal
 
@@ -69,7 +69,7 @@ class Process(Stored, metaclass=Public):
     """
 
     start: Hashable
-    step: Step
+    step: StepFunction
 
     def __post_init__(self) -> None:
         require_hashable(self.start, "start is")
@@ -83,10 +83,10 @@ class Process(Stored, metaclass=Public):
         """The model in words."""
         if isinstance(self.step, WordedStep):
             return self.step.rules
-        return f"{named('the rule', self.step)} from the state {shown(self.start)}"
+        return f"{named('the rule', self.step)} from the state {short_repr(self.start)}"
 
     def _answer(self, law: Law, question: str, quantity: str, unit: int = 1) -> Distribution:
-        return made(law, unit, Wording(question, self.rules), quantity)
+        return in_lowest_terms(law, unit, Wording(question, self.rules), quantity)
 
     def _to_the_stops(self, until: Test, reader: Reader) -> tuple[Explored, Chain]:
         """The states, where the stop is sure to come."""
@@ -101,7 +101,8 @@ class Process(Stored, metaclass=Public):
         instead = "give steps" if reader.keeps_amounts else "ask after(steps)"
         raise InputError(
             f"the stop may never come: {odds}the process reaches a state, such as "
-            f"{shown(found.states[trapped[0]])}, from which no run leads to it. Let until hold "
+            f"{short_repr(found.states[trapped[0]])}, from which no run leads to it. Let until "
+            "hold "
             f"there too, or {instead}"
         )
 
@@ -118,7 +119,7 @@ class Process(Stored, metaclass=Public):
         return self._answer(law, f"steps until {named('the stop', until)}", "steps")
 
     @job
-    def outcome(self, until: Test, value: Value | None = None) -> Distribution:
+    def outcome(self, until: Test, value: ValueFunction | None = None) -> Distribution:
         """The law of `value(state)` once `until(state)` holds; by default, of the state itself.
 
         >>> gambler = Process(3, lambda purse: {purse - 1: 0.5, purse + 1: 0.5})
@@ -132,7 +133,7 @@ class Process(Stored, metaclass=Public):
 
     @job
     def after(
-        self, steps: CountLike, value: Value | None = None, until: Test | None = None
+        self, steps: CountLike, value: ValueFunction | None = None, until: Test | None = None
     ) -> Distribution:
         """The law of `value(state)` after that many `steps`, or where `until(state)` held sooner.
 
@@ -248,15 +249,16 @@ def named(kind: str, function: object) -> str:
 
 def _after(steps: int, until: Test | None) -> str:
     if until is None:
-        return f"after {shown(steps)} steps"
-    return f"after {shown(steps)} steps, or sooner at {named('the stop', until)}"
+        return f"after {short_repr(steps)} steps"
+    return f"after {short_repr(steps)} steps, or sooner at {named('the stop', until)}"
 
 
 def _refuse_negative_cycles(found: Explored, chain: Chain) -> None:
     for state, target, amount in chain.moves_on_cycles():
         if amount < 0:
             raise InputError(
-                f"from the state {shown(found.states[state])} to {shown(found.states[target])}, "
+                f"from the state {short_repr(found.states[state])} to "
+                f"{short_repr(found.states[target])}, "
                 f"the amount {value_text(value_of(amount, found.unit))} is negative, and that move "
                 "can come again and again",
                 mends=[Mend("bound the game with {}", "steps")],
@@ -271,7 +273,7 @@ def _chance_text(chain: Chain, states: list[int]) -> str:
     return f"about {significant(chance, 6)}"
 
 
-def _values(found: Explored, ends: Iterable[int], value: Value | None) -> tuple[Cases, int]:
+def _values(found: Explored, ends: Iterable[int], value: ValueFunction | None) -> tuple[Cases, int]:
     """Each of those states with its value as an integer, and the denominator of the values."""
     if value is not None:
         require_function(value, "value")
@@ -285,5 +287,5 @@ def _values(found: Explored, ends: Iterable[int], value: Value | None) -> tuple[
             hints = []
             if value is None:
                 hints.append(Mend("say what to count, with {}", "value", "lambda state: ..."))
-            raise InputError(f"at the state {shown(state)}, {error}", mends=hints) from None
+            raise InputError(f"at the state {short_repr(state)}, {error}", mends=hints) from None
     return on_lattice(pairs)

@@ -8,12 +8,12 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bingoprob.errors import TooLarge, shown
+from bingoprob.errors import TooLarge, short_repr
 from bingoprob.markov.moves import AMOUNTS, DENOMINATOR, TARGETS, Reader, Row
 from bingoprob.runtime.budget import charge, limit_size, reserve, size_limit
 from bingoprob.runtime.costs import gcd_cost, product_cost
 
-Step = Callable[[Any], Any]
+StepFunction = Callable[[Any], Any]
 Test = Callable[[Any], object]
 Actions = tuple[Row, ...]  # the moves of each action in one state; a stop has none
 
@@ -58,7 +58,7 @@ class Explored:
 
 def explore(
     start: Hashable,
-    step: Step,
+    step: StepFunction,
     until: Test | None,
     depth: int | None = None,
     reader: Reader | None = None,
@@ -251,7 +251,7 @@ class _Meter:
         except TooLarge as error:
             cause = (
                 f"{error.cause}. One of its {len(self._states):,} states so far is "
-                f"{shown(self._states[-1])}: if a counter there runs away, cap it"
+                f"{short_repr(self._states[-1])}: if a counter there runs away, cap it"
             )
             raise TooLarge(cause, mends=error.mends) from None
 

@@ -7,7 +7,7 @@ from bingoprob.markov import graphs
 from bingoprob.markov.moves import TARGETS
 from bingoprob.markov.states import Actions
 
-Offer = tuple[int, Sequence[int]]  # an action's number, and the states that it may lead to
+Candidate = tuple[int, Sequence[int]]  # an action's number, and the states that it may lead to
 
 
 def successors(own: Actions) -> tuple[int, ...]:
@@ -58,7 +58,7 @@ def _cannot_stop(
     return [state for state, own in enumerate(kept) if own and not can_stop[state]]
 
 
-def leaving_choices(offers: Mapping[int, Sequence[Offer]]) -> dict[int, int]:
+def leaving_choices(offers: Mapping[int, Sequence[Candidate]]) -> dict[int, int]:
     """For each of these states its first offer, unless play would then never leave them all.
 
     A state is free once its choice can lead to one that is free or outside. While any is not, one

@@ -11,7 +11,7 @@ from typing import Any, overload
 
 from bingoprob.display import FIRST_ROWS, if_cheap, paragraph, preview, shortened
 from bingoprob.distributions.values import Value, read_value, value_of
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.markov import graphs
 from bingoprob.markov.best_play import Solution
 from bingoprob.markov.moves import TARGETS, place, require_hashable
@@ -84,10 +84,11 @@ class Strategy(Stored, Caching, metaclass=Public):
         if number is None:
             if self.budget is not None and isinstance(key, tuple) and len(key) == 2:
                 raise InputError(
-                    f"no play reaches the state {shown(key[0])} having spent {as_played(key[1])}; "
+                    f"no play reaches the state {short_repr(key[0])} having spent "
+                    f"{as_played(key[1])}; "
                     "under a budget, each state is paired with what has been spent"
                 )
-            raise InputError(f"no play reaches the state {shown(key)}")
+            raise InputError(f"no play reaches the state {short_repr(key)}")
         if number in self._endless:
             state, action = self._endless[number]
             total = "riches" if self._solution.aim.direction > 0 else "savings"
@@ -98,7 +99,7 @@ class Strategy(Stored, Caching, metaclass=Public):
             )
         return number
 
-    def _asked(self, state: Hashable, spent: NumberLike) -> int | None:
+    def _number_within_budget(self, state: Hashable, spent: NumberLike) -> int | None:
         """The number of the state that a caller names, or None past the budget."""
         amount = read_value(spent, "spent")
         if self.budget is None:
@@ -148,7 +149,7 @@ class Strategy(Stored, Caching, metaclass=Public):
         >>> best.action("out"), best.action("home", spent=3)
         ('bus', None)
         """
-        number = self._asked(state, spent)
+        number = self._number_within_budget(state, spent)
         return None if number is None else self._chosen(number)
 
     @job
@@ -167,7 +168,7 @@ class Strategy(Stored, Caching, metaclass=Public):
         """
         if digits is not None:
             read_digits(digits)
-        number = self._asked(state, spent)
+        number = self._number_within_budget(state, spent)
         if number is None:
             return {}
         found: dict[Any, Any] = dict.fromkeys(self._names[number])
@@ -334,5 +335,7 @@ class BestPlay(Stored, WordedStep):
 def _with_spent(entry: Any) -> Hashable:
     """A pair whose amount is as a person types it, such as (3, 1.99)."""
     if not (isinstance(entry, tuple | list) and len(entry) == 2):
-        raise InputError(f"under a budget, at must list pairs (state, spent), not {shown(entry)}")
+        raise InputError(
+            f"under a budget, at must list pairs (state, spent), not {short_repr(entry)}"
+        )
     return entry[0], read_value(entry[1], "spent")

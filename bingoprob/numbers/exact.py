@@ -19,7 +19,7 @@ import mpmath
 import sympy
 
 from bingoprob.display import if_cheap
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.integers import private_context, to_decimal, to_text
 from bingoprob.numbers.numerals import parse_numeral, shortest_text
 from bingoprob.numbers.rounding import format_ratio
@@ -291,7 +291,7 @@ def _ratio(value: object) -> tuple[int, int]:
         return integer, 1
     if isinstance(value, str | Decimal | numbers.Real):
         return parse_numeral(shortest_text(value), "the value")
-    raise InputError(f"{shown(value)} is not a number: write it like 12, '0.6%' or '3/500'")
+    raise InputError(f"{short_repr(value)} is not a number: write it like 12, '0.6%' or '3/500'")
 
 
 @stored_as("exact")

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.integers import from_digits, to_text
 from bingoprob.numbers.rounding import to_digits
 from bingoprob.runtime.budget import limit_size, refuse
@@ -78,7 +78,7 @@ def parse_numeral(text: str, name: str) -> tuple[int, int]:
     a, b = _parse_decimal(dividend, text, name)
     c, d = _parse_decimal(divisor, text, name)
     if c <= 0:
-        raise InputError(f"{name} {shown(text)} needs a denominator above 0")
+        raise InputError(f"{name} {short_repr(text)} needs a denominator above 0")
     return a * d, b * c * per  # (a / b) / (c / d)
 
 
@@ -91,12 +91,14 @@ def _parse_decimal(part: str, text: str, name: str) -> tuple[int, int]:
     if match is None and (grouped := _GROUPED.fullmatch(part)):
         match = _PLAIN.fullmatch(part.replace(grouped["separator"], ""))
     if match is None or not (match["integer"] or match["fraction"]):
-        raise InputError(f"{name} {shown(text)} is not a number: write it like 12, 0.6% or 3/500")
+        raise InputError(
+            f"{name} {short_repr(text)} is not a number: write it like 12, 0.6% or 3/500"
+        )
     fields = match.groupdict(default="")
     exponent = int(fields["exponent"]) if fields["exponent"] else 0
     limit = _LARGEST_EXPONENT * settings().effort
     if abs(exponent) > limit:
-        refuse(f"{name} {shown(text)}", "digits", abs(exponent) / limit)
+        refuse(f"{name} {short_repr(text)}", "digits", abs(exponent) / limit)
     coefficient = from_digits(fields["integer"] + fields["fraction"])
     if fields["sign"] == "-":
         coefficient = -coefficient
@@ -119,7 +121,7 @@ def ambiguous(name: str, text: str, numeral: str) -> InputError:
         as_decimal = f"{integer_part}.{fraction}"
     before, _, after = " ".join(tidy(text).split()).rpartition(numeral)
     return InputError(
-        f"{name} {shown(text)} is ambiguous: "
+        f"{name} {short_repr(text)} is ambiguous: "
         f"write {before}{as_thousands}{after} or {before}{as_decimal}{after}"
     )
 

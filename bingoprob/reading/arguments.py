@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, SupportsIndex
 
-from bingoprob.errors import InputError, TooLarge, shown, unknown
+from bingoprob.errors import InputError, TooLarge, short_repr, unknown
 from bingoprob.numbers.exact import Exact, as_index, reduced
 from bingoprob.numbers.integers import private_context
 from bingoprob.numbers.numerals import (
@@ -44,7 +44,7 @@ def read_number(value: object, name: str, *, parameter: bool = True) -> Exact:
     """A rational. As a model's `parameter`, a float must not look like a rounded value."""
     if isinstance(value, bool) or not (_is_real(value) or isinstance(value, str)):
         raise InputError(
-            f"{name} must be a number such as 12, '0.6%' or '3/500', not {shown(value)}"
+            f"{name} must be a number such as 12, '0.6%' or '3/500', not {short_repr(value)}"
         )
     if isinstance(value, numbers.Rational) or as_index(value) is not None:
         return Exact(value)
@@ -87,7 +87,7 @@ def _is_real(value: object) -> bool:
 def read_probability(value: object, name: str, *, parameter: bool = True) -> Exact:
     chance = read_number(value, name, parameter=parameter)
     if not 0 <= chance <= 1:
-        cause = f"{name} must be a probability from 0 to 1, not {shown(value)}"
+        cause = f"{name} must be a probability from 0 to 1, not {short_repr(value)}"
         if 1 < chance <= 100:
             cause += f': for a percentage write "{value}%"'
         raise InputError(cause)
@@ -97,7 +97,7 @@ def read_probability(value: object, name: str, *, parameter: bool = True) -> Exa
 def read_integer(value: object, name: str) -> int:
     if type(value) is int:
         return value
-    wrong = InputError(f"{name} must be a whole number, not {shown(value)}")
+    wrong = InputError(f"{name} must be a whole number, not {short_repr(value)}")
     if isinstance(value, str):
         text = tidy(value).strip()
         if THOUSANDS_POINT.fullmatch(text):
@@ -115,23 +115,23 @@ def read_integer(value: object, name: str) -> int:
 def read_count(value: object, name: str, least: int = 0, most: int | None = None) -> int:
     count = read_integer(value, name)
     if count < least:
-        raise InputError(f"{name} must be at least {least}, not {shown(count)}")
+        raise InputError(f"{name} must be at least {least}, not {short_repr(count)}")
     if most is not None and count > most:
-        raise InputError(f"{name} must be at most {shown(most)}, not {shown(count)}")
+        raise InputError(f"{name} must be at most {short_repr(most)}, not {short_repr(count)}")
     if count > LARGEST_COUNT:
-        refuse(f"{name} = {shown(count)}", "digits", LARGEST_COUNT)
+        refuse(f"{name} = {short_repr(count)}", "digits", LARGEST_COUNT)
     return count
 
 
 def read_digits(value: object, name: str = "digits", least: int = 1) -> int:
     digits = read_count(value, name, least)
-    limit_size(digits, _MOST_DIGITS, f"{name}={shown(digits)}", "digits")
+    limit_size(digits, _MOST_DIGITS, f"{name}={short_repr(digits)}", "digits")
     return digits
 
 
 def read_flag(value: object, name: str) -> bool:
     if type(value).__name__ not in ("bool", "bool_", "int") or value not in (False, True):
-        raise InputError(f"{name} must be True or False, not {shown(value)}")
+        raise InputError(f"{name} must be True or False, not {short_repr(value)}")
     return bool(value)
 
 
@@ -155,7 +155,7 @@ def is_list(value: object) -> bool:
 
 def read_list(value: Any, name: str) -> list[Any]:
     if not is_list(value):
-        raise InputError(f"{name} must be a list, not {shown(value)}")
+        raise InputError(f"{name} must be a list, not {short_repr(value)}")
     # A data frame would iterate over its column labels.
     rows = value.to_numpy() if hasattr(value, "to_numpy") else value
     what = f"the list of {name}"
@@ -174,4 +174,6 @@ def read_list(value: Any, name: str) -> list[Any]:
 
 def require_function(value: object, name: str) -> None:
     if not callable(value):
-        raise InputError(f"{name} must be a function such as lambda n: n > 9, not {shown(value)}")
+        raise InputError(
+            f"{name} must be a function such as lambda n: n > 9, not {short_repr(value)}"
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import Exact
 from bingoprob.reading.arguments import NumberLike, read_flag, read_number
 from bingoprob.runtime.options import changed, settings
@@ -29,7 +29,7 @@ def options(effort: NumberLike | None = None, progress: bool | None = None) -> I
     if effort is not None:
         number = read_number(effort, "effort", parameter=False)
         if number <= 0:
-            raise InputError(f"effort must be above 0, not {shown(effort)}")
+            raise InputError(f"effort must be above 0, not {short_repr(effort)}")
         factor = float(min(max(number, _LEAST_EFFORT), _MOST_EFFORT))
     visible = settings().progress
     if progress is not None:

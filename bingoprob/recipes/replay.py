@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn, SupportsIndex
 
-from bingoprob.errors import InputError, TooLarge, quietly, shown
+from bingoprob.errors import InputError, TooLarge, quietly, short_repr
 from bingoprob.recipes.recipe import DEEPEST, LONGEST, Recipe
 from bingoprob.runtime.options import changed
 from bingoprob.stored import Stored
@@ -22,14 +22,14 @@ def _damaged(why: str) -> NoReturn:
 
 def _steps(recipe: Any) -> list[tuple[str, list[Any], dict[str, Any]]]:
     if not isinstance(recipe, list) or not recipe:
-        _damaged(f"{shown(recipe)} is not a list of calls")
+        _damaged(f"{short_repr(recipe)} is not a list of calls")
     steps = []
     for step in recipe:
         if not isinstance(step, dict) or set(step) - {"call", "arguments", "options"}:
-            _damaged(f"{shown(step)} is not a call")
+            _damaged(f"{short_repr(step)} is not a call")
         parts: Any = step.get("call"), step.get("arguments", []), step.get("options", {})
         if tuple(map(type, parts)) != (str, list, dict):
-            _damaged(f"{shown(step)} is not a call")
+            _damaged(f"{short_repr(step)} is not a call")
         steps.append(parts)
     return steps
 
@@ -65,7 +65,7 @@ def _argument(value: Any, unknown: object) -> Any:
             return [_argument(entry, unknown) for entry in value]
         case None | int() | float() | str():
             return value
-    _damaged(f"{shown(value)} is not an argument")
+    _damaged(f"{short_repr(value)} is not an argument")
 
 
 def _is_pair(pair: Any) -> bool:
@@ -80,7 +80,7 @@ def _follow(recipe: Any, unknown: object) -> Any:
         elif number > 0 and name in METHODS.get(type(made), ()):
             function = getattr(made, name)
         else:
-            _damaged(f"{shown(name)} is not a model or a question that it may use there")
+            _damaged(f"{short_repr(name)} is not a model or a question that it may use there")
         try:
             inspect.signature(function).bind(*arguments, **options)
         except TypeError as error:
@@ -108,7 +108,7 @@ def unpickle(recipe: str, texts: Mapping[str, str]) -> Any:
 class Recorded(Stored):
     """An immutable object that knows how it was asked for, and pickles as that recipe."""
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         raise NotImplementedError
 
     def _texts(self) -> dict[str, str]:
@@ -116,7 +116,7 @@ class Recorded(Stored):
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         # A recipe would not make a user's subclass.
-        if type(self) in METHODS and (recipe := self._asked().to_json()):
+        if type(self) in METHODS and (recipe := self._as_recipe().to_json()):
             return unpickle, (recipe, self._texts())
         return super().__reduce_ex__(protocol)
 

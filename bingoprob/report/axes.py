@@ -12,7 +12,7 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import Exact, value_text
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def prepared(ax: Axes | None) -> Axes:
     from matplotlib.axes import Axes
 
     if ax is not None and not isinstance(ax, Axes):
-        raise InputError(f"ax must be a matplotlib Axes, not {shown(ax)}")
+        raise InputError(f"ax must be a matplotlib Axes, not {short_repr(ax)}")
     if ax is None:
         from matplotlib import pyplot
 
@@ -89,7 +89,7 @@ def styled(style: Mapping[str, Any], bars: bool = False) -> Iterator[dict[str, A
     except (AttributeError, TypeError, ValueError) as error:
         if not style:
             raise
-        raise InputError(f"matplotlib refuses the style {shown(style)}: {error}") from None
+        raise InputError(f"matplotlib refuses the style {short_repr(style)}: {error}") from None
 
 
 def name(ax: Axes, xlabel: object, ylabel: object) -> None:
@@ -102,7 +102,7 @@ def name(ax: Axes, xlabel: object, ylabel: object) -> None:
 # The legend
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """What was drawn, and its label. With `math`, dollar signs in the label are mathematics."""
 
     handle: Any
@@ -110,19 +110,23 @@ class Entry(NamedTuple):
     math: bool = False
 
 
-def extend_legend(ax: Axes, drawn: list[Entry]) -> None:
+def extend_legend(ax: Axes, drawn: list[LegendEntry]) -> None:
     """Add to the legend. It goes where no curve is, or else outside the Axes."""
     labelled = [entry for entry in drawn if entry.label]
     legend = ax.get_legend()
     if legend is not None:
         title = legend.get_title().get_text()
         kept = zip(legend.legend_handles, legend.get_texts())
-        earlier = [Entry(handle, text.get_text(), text.get_parse_math()) for handle, text in kept]
+        earlier = [
+            LegendEntry(handle, text.get_text(), text.get_parse_math()) for handle, text in kept
+        ]
     elif labelled:
         title = None
         ours = {id(entry.handle) for entry in drawn}
         others = zip(*ax.get_legend_handles_labels())
-        earlier = [Entry(handle, label, True) for handle, label in others if id(handle) not in ours]
+        earlier = [
+            LegendEntry(handle, label, True) for handle, label in others if id(handle) not in ours
+        ]
     else:
         return
     if not earlier and not labelled:
@@ -138,7 +142,7 @@ def extend_legend(ax: Axes, drawn: list[Entry]) -> None:
         _make_room(ax, place(loc="lower left", bbox_to_anchor=(0, 1)))
 
 
-def _place_legend(ax: Axes, entries: list[Entry], title: str | None, **where: Any) -> Any:
+def _place_legend(ax: Axes, entries: list[LegendEntry], title: str | None, **where: Any) -> Any:
     """Draw the legend, and return its box."""
     handles = [entry.handle for entry in entries]
     # The labels go in afterwards: before 3.10, matplotlib drops those that start with "_".

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import mpmath
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import Exact
 from bingoprob.public import Public
 from bingoprob.reading.arguments import NumberLike, read_number
@@ -50,11 +50,13 @@ def _decimal(value: Any) -> Decimal:
 def read_series(points: object, name: str) -> dict[Exact, Exact]:
     """A mapping of x to y, in rising order of x."""
     if not isinstance(points, Mapping) or not points:
-        raise InputError(f"{name} must map x to y, like {{1: 41.4, 10: 25.5}}, not {shown(points)}")
+        raise InputError(
+            f"{name} must map x to y, like {{1: 41.4, 10: 25.5}}, not {short_repr(points)}"
+        )
     pairs = []
     for x, y in points.items():
         exact_x = read_number(x, "each x", parameter=False)
-        exact_y = read_number(y, f"y at {shown(x)}", parameter=False)
+        exact_y = read_number(y, f"y at {short_repr(x)}", parameter=False)
         pairs.append((exact_x, exact_y))
     return dict(sorted(pairs))
 

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from bingoprob.distributions.distribution import AMOUNTS, Distribution
-from bingoprob.errors import InputError, MissingExtra, shown
+from bingoprob.errors import InputError, MissingExtra, short_repr
 from bingoprob.numbers.exact import Exact
 from bingoprob.reading.arguments import read_flag
 from bingoprob.report import axes
@@ -20,7 +20,7 @@ from bingoprob.tables.tabulate import named_measures, read_columns, table
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Style = dict[str, Any]
+PlotStyle = dict[str, Any]
 Points = dict[Exact, Exact]
 
 _MEANINGS = {
@@ -62,9 +62,9 @@ def _require_drawable(coordinates: Iterable[int | Fraction]) -> None:
         raise InputError("a plot cannot place a value beyond 1e300: use a table")
 
 
-def _entry(handle: Any, style: Style) -> axes.Entry:
+def _entry(handle: Any, style: PlotStyle) -> axes.LegendEntry:
     label = style["label"]
-    return axes.Entry(handle, str(label) if label else "")
+    return axes.LegendEntry(handle, str(label) if label else "")
 
 
 # Distributions
@@ -136,7 +136,7 @@ def plot(
 def _read_measure(show: object) -> str:
     measures = named_measures(show)
     if len(measures) != 1:
-        raise InputError(f"a plot shows one of {', '.join(_MEANINGS)}, not {shown(show)}")
+        raise InputError(f"a plot shows one of {', '.join(_MEANINGS)}, not {short_repr(show)}")
     return measures[0]
 
 
@@ -164,7 +164,9 @@ def _visible_length(measure: str, chances: list[float]) -> int:
     return last_seen + 2
 
 
-def _bars(ax: Axes, values: list[float], curves: list[_Curve], style: Style) -> list[axes.Entry]:
+def _bars(
+    ax: Axes, values: list[float], curves: list[_Curve], style: PlotStyle
+) -> list[axes.LegendEntry]:
     bar_count = len(values) * len(curves)
     beside = bar_count <= _MOST_BESIDE
     places = axes.places(ax, values)
@@ -203,7 +205,9 @@ def _bars(ax: Axes, values: list[float], curves: list[_Curve], style: Style) -> 
     return entries
 
 
-def _steps(ax: Axes, values: list[float], curves: list[_Curve], style: Style) -> list[axes.Entry]:
+def _steps(
+    ax: Axes, values: list[float], curves: list[_Curve], style: PlotStyle
+) -> list[axes.LegendEntry]:
     xs = [float(value) for value in values]
     entries = []
     for curve in curves:
@@ -298,7 +302,7 @@ def plot_trend(
 def _read_trends(series: object) -> dict[str, Points]:
     """Series by label; a lone one has the empty label."""
     if not isinstance(series, Mapping) or not series:
-        raise InputError(f"series must map labels to mappings of x to y, not {shown(series)}")
+        raise InputError(f"series must map labels to mappings of x to y, not {short_repr(series)}")
     if not any(isinstance(points, Mapping) for points in series.values()):
         return {"": read_series(series, "each series")}
     data = {}
@@ -314,11 +318,11 @@ def _read_fits(fit: object) -> Mapping[Any, PowerLaw]:
         return {}
     fits: Mapping[Any, Any] = fit if isinstance(fit, Mapping) else {"": fit}
     if not all(isinstance(curve, PowerLaw) for curve in fits.values()):
-        raise InputError(f"fit must come from fit_power_law, not {shown(fit)}")
+        raise InputError(f"fit must come from fit_power_law, not {short_repr(fit)}")
     return fits
 
 
-def _trend(ax: Axes, label: str, points: Points, style: Style) -> axes.Entry:
+def _trend(ax: Axes, label: str, points: Points, style: PlotStyle) -> axes.LegendEntry:
     colour, _, marker = axes.next_look(ax)
     look = {
         "color": colour,
@@ -332,7 +336,9 @@ def _trend(ax: Axes, label: str, points: Points, style: Style) -> axes.Entry:
     return _entry(line, look)
 
 
-def _fitted(ax: Axes, label: object, curve: PowerLaw, least: float, greatest: float) -> axes.Entry:
+def _fitted(
+    ax: Axes, label: object, curve: PowerLaw, least: float, greatest: float
+) -> axes.LegendEntry:
     sign = "−" if curve.floor < 0 else "+"
     power = f"{float(curve.scale):.5g} / x^{float(curve.exponent):.4g}"
     text = f"{label} fit: {power} {sign} {abs(float(curve.floor)):.4g}".strip()
@@ -340,4 +346,4 @@ def _fitted(ax: Axes, label: object, curve: PowerLaw, least: float, greatest: fl
     xs = [least * (greatest / least) ** (step / _FIT_STEPS) for step in range(_FIT_STEPS + 1)]
     ys = [float(curve(x)) for x in xs]
     [line] = ax.plot(xs, ys, linewidth=1, color="black", linestyle=dashes, label=text)
-    return axes.Entry(line, text)
+    return axes.LegendEntry(line, text)

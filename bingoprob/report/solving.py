@@ -15,7 +15,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NoReturn
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import ONE, ZERO, Exact
 from bingoprob.reading.arguments import (
     CountLike,
@@ -60,7 +60,9 @@ def solve(
     Decimal('0.0147488')
     """
     if not callable(function):
-        raise InputError(f"function must be one such as lambda x: x * x, not {shown(function)}")
+        raise InputError(
+            f"function must be one such as lambda x: x * x, not {short_repr(function)}"
+        )
     count = read_digits(digits)
     limit_size(count, _MOST_DIGITS, f"solving to digits={count}", "digits")
     bracket = _Bracket(function, read_number(target, "target"), *_read_ends(between))
@@ -77,7 +79,9 @@ def solve(
 def _read_ends(between: object) -> list[Exact]:
     given = read_list(between, "between") if is_list(between) else []
     if len(given) != 2:
-        raise InputError(f'between must be two ends such as ("1%", "50%"), not {shown(between)}')
+        raise InputError(
+            f'between must be two ends such as ("1%", "50%"), not {short_repr(between)}'
+        )
     ends = sorted(read_number(end, "each end of between") for end in given)
     if ends[0] == ends[1]:
         raise InputError(f"the ends of between must differ, and both are {_brief(ends[0])}")
@@ -200,7 +204,8 @@ def _exact_result(value: object, x: Exact) -> Exact:
     else:
         hint = "return a number such as a mean() or a cdf(n)"
     raise InputError(
-        f"the function must return an exact number, but at {_brief(x)} gave {shown(value)}; {hint}"
+        f"the function must return an exact number, but at {_brief(x)} gave {short_repr(value)}; "
+        f"{hint}"
     )
 
 

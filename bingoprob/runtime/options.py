@@ -57,7 +57,7 @@ def at_precision(bits: int | None, compute: Callable[..., T], *args: Any) -> T:
         _precision.reset(token)
 
 
-def finer(extra: int, compute: Callable[..., T], *args: Any) -> T:
+def with_extra_bits(extra: int, compute: Callable[..., T], *args: Any) -> T:
     """A result with more bits than the present precision, where the next step will lose them."""
     bits = precision()
     if bits is not None:

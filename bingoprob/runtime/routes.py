@@ -32,7 +32,7 @@ ROUTES = {
 }
 
 
-def choose(**estimates: float | None) -> str:
+def cheapest_route(**estimates: float | None) -> str:
     """The name of the route with the least work. None marks a route that does not apply."""
     open_routes = {name: work for name, work in estimates.items() if work is not None}
     return _forced_among(open_routes) or min(open_routes, key=open_routes.__getitem__)

@@ -9,10 +9,10 @@ from sympy.printing.precedence import PRECEDENCE
 
 from bingoprob.kernels.convolution import convolve
 from bingoprob.symbolic.expressions import Expression, index_symbol
-from bingoprob.symbolic.signs import Deferred
+from bingoprob.symbolic.signs import Unevaluated
 
 
-class FirstCoefficients(Deferred, sympy.Expr):  # type: ignore[misc]
+class FirstCoefficients(Unevaluated, sympy.Expr):  # type: ignore[misc]
     """Σ_{k <= n} [z^k] f, of the arguments f, z and n: the cdf of the generating function f."""
 
     is_commutative = True

@@ -28,20 +28,20 @@ from bingoprob.symbolic.expressions import expression, index_symbol
 from bingoprob.symbolic.layout import in_lines
 
 P = ParamSpec("P")
-Term = Any  # a number, or a sympy expression
-Reader = Callable[[Any, str], Any]  # a value and its argument's name
+Operand = Any  # a number, or a sympy expression
+ArgumentReader = Callable[[Any, str], Any]  # a value and its argument's name
 
 _TERM_COST = 30  # of one term of a Σ or a Π in numbers: a dozen operations on short fractions
 
 _inside = ContextVar("bingoprob.formula", default=False)
 
 
-def count(least: int = 0) -> Reader:
+def count(least: int = 0) -> ArgumentReader:
     """A reader of a whole number from `least` on."""
     return lambda value, name: Exact(read_count(value, name, least))
 
 
-def or_symbol(read: Reader) -> Reader:
+def or_symbol(read: ArgumentReader) -> ArgumentReader:
     """A reader that lets a sympy symbol, or a symbol's name, through."""
 
     def reader(value: Any, name: str) -> Any:
@@ -62,19 +62,19 @@ def _in_sympy(value: Any) -> Any:
 
 
 def formula(
-    plan: Callable[..., None] | None = None, /, **readers: Reader
-) -> Callable[[Callable[P, Term]], Callable[P, Term]]:
+    plan: Callable[..., None] | None = None, /, **readers: ArgumentReader
+) -> Callable[[Callable[P, Operand]], Callable[P, Operand]]:
     """Read each argument with its reader, and let the `plan` charge for the work on those values.
 
     One formula calls another with neither between.
     """
 
-    def decorate(function: Callable[P, Term]) -> Callable[P, Term]:
+    def decorate(function: Callable[P, Operand]) -> Callable[P, Operand]:
         signature = inspect.signature(function)
 
         @job
         @functools.wraps(function)
-        def evaluate(*args: P.args, **kwargs: P.kwargs) -> Term:
+        def evaluate(*args: P.args, **kwargs: P.kwargs) -> Operand:
             if _inside.get():
                 return function(*args, **kwargs)
             given = signature.bind(*args, **kwargs).arguments
@@ -105,36 +105,40 @@ def require(condition: Any, cause: str) -> None:
         raise InputError(cause)
 
 
-def _written(*terms: Term) -> bool:
+def _written(*terms: Operand) -> bool:
     """Whether any is a sympy object, even a number, so that the result is to be written out."""
     return any(isinstance(term, sympy.Basic) for term in terms)
 
 
-def binomial(n: Term, k: Term) -> Term:
+def binomial(n: Operand, k: Operand) -> Operand:
     """C(n, k). With numbers it is 0 outside 0 <= k <= n; sympy's is not if n is negative."""
     if _written(n, k):
         return signs.binomial(n, k, evaluate=k in (0, 1, n))
     return Exact(choose(int(n), int(k)))
 
 
-def power(base: Term, exponent: Term) -> Term:
+def power(base: Operand, exponent: Operand) -> Operand:
     if not _written(base, exponent):
         return bounds.power(Exact(base), int(exponent))
     constant = sympy.sympify(base).is_number and sympy.sympify(exponent).is_number
     return sympy.Pow(base, exponent, evaluate=not constant or exponent in (0, 1))
 
 
-def _indexed(sign: Any, term: Callable[[Term], Term], first: Term, last: Term, name: str) -> Term:
+def _indexed(
+    sign: Any, term: Callable[[Operand], Operand], first: Operand, last: Operand, name: str
+) -> Operand:
     index = index_symbol(name, sympy.Tuple(term(sympy.Dummy(integer=True)), first, last))
     return sign(term(index), (index, first, last))
 
 
-def _terms(term: Callable[[Term], Term], first: Term, last: Term) -> list[Term]:
+def _terms(term: Callable[[Operand], Operand], first: Operand, last: Operand) -> list[Operand]:
     charge(_TERM_COST * max(as_float(int(last - first)), 0), "this formula")
     return [term(Exact(j)) for j in range(int(first), int(last) + 1)]
 
 
-def Sum(term: Callable[[Term], Term], first: Term, last: Term, index: str = "j") -> Term:
+def Sum(
+    term: Callable[[Operand], Operand], first: Operand, last: Operand, index: str = "j"
+) -> Operand:
     """Σ term(j) for j from first to last. It stays a Σ if either end is a sympy object."""
     if _written(first, last):
         return _indexed(signs.Sum, term, first, last, index)
@@ -144,26 +148,28 @@ def Sum(term: Callable[[Term], Term], first: Term, last: Term, index: str = "j")
     return bounds.total(map(Exact, terms))
 
 
-def Product(term: Callable[[Term], Term], first: Term, last: Term, index: str = "j") -> Term:
+def Product(
+    term: Callable[[Operand], Operand], first: Operand, last: Operand, index: str = "j"
+) -> Operand:
     """Π term(j) for j from first to last. It stays a Π if either end is a sympy object."""
     if _written(first, last):
         return _indexed(signs.Product, term, first, last, index)
     return math.prod(_terms(term, first, last), start=ONE)
 
 
-def bracketed(term: Term) -> Term:
+def bracketed(term: Operand) -> Operand:
     """The same value. In print a sum keeps the order of a theorem, and may run over lines."""
     return in_lines(term)
 
 
-def factored(term: Term) -> Term:
+def factored(term: Operand) -> Operand:
     """The same value. In print a factor that all its terms share stands outside them."""
     if _written(term):
         return sympy.factor_terms(term)
     return term
 
 
-def harmonic(n: Term, order: int = 1) -> Term:
+def harmonic(n: Operand, order: int = 1) -> Operand:
     """1 + 1/2^order + ... + 1/n^order."""
     if not _written(n):
         return harmonic_sum(1, int(n), order)
@@ -172,7 +178,7 @@ def harmonic(n: Term, order: int = 1) -> Term:
     return sympy.harmonic(n, order)
 
 
-def geometric_sum(p: Term, terms: Term) -> Term:
+def geometric_sum(p: Operand, terms: Operand) -> Operand:
     """Σ (1 - p)^k over k < terms. That is (1 - (1 - p)^terms) / p, except at p = 0."""
     if _written(p, terms):
         return signs.GeometricSum.of(p, terms)

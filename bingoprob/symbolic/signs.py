@@ -2,8 +2,8 @@
 
 A formula has two uses. In print it should keep its notation. For a value, sympy's own classes
 search for a closed form, which can take minutes, and write binomials as Γ functions, which are
-wrong at their poles. So each class here is sympy's, with one change: it is `Deferred`. It stays as
-it is until a value is wanted, by `subs`, `doit`, `diff`, `evalf` or a code printer, and is then
+wrong at their poles. So each class here is sympy's, with one change: it is `Unevaluated`. It stays
+as it is until a value is wanted, by `subs`, `doit`, `diff`, `evalf` or a code printer, and is then
 worked out term by term by `_Evaluation`.
 
 The methods whose names start with `_eval_` are hooks that sympy calls.
@@ -22,7 +22,7 @@ from bingoprob.symbolic.expressions import Expression
 Indices = Mapping[Expression, Expression]  # the value of each index
 
 
-class Deferred(Coded):
+class Unevaluated(Coded):
     """An expression that keeps its notation in print, and is worked out for any other use."""
 
     def _unknown(self) -> None:
@@ -70,7 +70,7 @@ class Deferred(Coded):
         return value
 
 
-class _Subclass(Deferred):
+class _Subclass(Unevaluated):
     """Equal to the expression of sympy's own class that has the same arguments."""
 
     _sympy_class: Any
@@ -149,7 +149,7 @@ class binomial(_Subclass, sympy.binomial):  # type: ignore[misc]
         return super()._for_series()
 
 
-class Shown(Deferred, sympy.Expr):  # type: ignore[misc]
+class Shown(Unevaluated, sympy.Expr):  # type: ignore[misc]
     """Equal expressions: the first is short and is printed, and the last is worked out."""
 
     is_commutative = True

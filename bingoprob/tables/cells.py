@@ -14,7 +14,7 @@ from functools import partial
 from math import isqrt
 from typing import Literal, get_args
 
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.numbers.bounds import magnitude
 from bingoprob.numbers.exact import ONE, ZERO, Exact, value_text
 from bingoprob.numbers.integers import to_text
@@ -25,7 +25,7 @@ from bingoprob.runtime.budget import reserve
 from bingoprob.runtime.options import at_precision
 from bingoprob.stored import Stored
 
-Value = int | Exact | Decimal | str | None
+CellValue = int | Exact | Decimal | str | None
 Style = Literal["decimal", "percent", "one in"]
 
 _DEFAULT_PLACES = 6
@@ -40,7 +40,7 @@ class Cell(Stored):
     """`unrounded` is another right way to state a rounded quantile: as the value itself."""
 
     text: str
-    value: Value
+    value: CellValue
     unrounded: Cell | None = field(default=None, compare=False)
 
     @classmethod
@@ -230,7 +230,8 @@ def _exact_root(variance: Formula) -> Exact:
     root = Exact(isqrt(square.numerator), isqrt(square.denominator))
     if root * root != square:
         raise InputError(
-            f"the std has no exact fraction, since the variance {shown(square)} is not a square",
+            f"the std has no exact fraction, since the variance {short_repr(square)} is not a "
+            "square",
             mends=[Mend('show "variance", or pass {} in place of exact', "digits", 15)],
         )
     return root

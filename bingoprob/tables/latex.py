@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from math import ceil
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.reading.arguments import read_flag
 from bingoprob.tables.cells import Content
 from bingoprob.tables.latex_text import Prose, number, number_width
@@ -64,7 +64,7 @@ def _caption(text: str | None, label: object, prose: Prose) -> str:
     if not isinstance(label, str) or not re.fullmatch(r"[\w:.+/-]+( [\w:.+/-]+)*", label):
         raise InputError(
             f'label must be a key such as "tab:calls", of letters, digits and : . + / - _, '
-            f"not {shown(label)}"
+            f"not {short_repr(label)}"
         )
     return rf"\caption{{{words}}}\label{{{label}}}"
 

@@ -13,7 +13,7 @@ from decimal import MAX_PREC, Decimal
 from itertools import accumulate
 
 from bingoprob.display import one_line
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.integers import private_context
 from bingoprob.tables.cells import decimal_text
 
@@ -233,7 +233,7 @@ class Prose:
         parts = re.split(f"({_SPAN})", one_line(text))
         plain, spans = parts[::2], parts[1::2]
         if "$" in "".join(plain):
-            raise InputError(f"{shown(text)} has an unpaired $: write a dollar sign as \\$")
+            raise InputError(f"{short_repr(text)} has an unpaired $: write a dollar sign as \\$")
         return plain, spans
 
     def write(self, text: str) -> str:
@@ -295,7 +295,7 @@ def _formula(span: str) -> str:
     braces = re.findall(r"[{}]", re.sub(r"\\.", " ", span))
     depths = list(accumulate((1 if brace == "{" else -1 for brace in braces), initial=0))
     if min(depths) < 0 or depths[-1] != 0:
-        raise InputError(f"the braces of {shown(span)} do not pair up")
+        raise InputError(f"the braces of {short_repr(span)} do not pair up")
     return re.sub(r"\\[ -~]|[%#]|[^ -~]", _math_character, span)
 
 

@@ -12,15 +12,23 @@ from decimal import MAX_PREC, Decimal
 from itertools import chain
 from typing import Any
 
-from bingoprob.errors import InputError, MissingExtra, shown, unknown
+from bingoprob.errors import InputError, MissingExtra, short_repr, unknown
 from bingoprob.numbers.exact import Exact, as_index, value_text
 from bingoprob.numbers.integers import private_context, to_decimal
 from bingoprob.reading.arguments import is_list, read_list, read_number
 from bingoprob.runtime.budget import reserve
-from bingoprob.tables.cells import BLANK, Cell, Content, Rounding, Value, decimal_text, label_text
+from bingoprob.tables.cells import (
+    BLANK,
+    Cell,
+    CellValue,
+    Content,
+    Rounding,
+    decimal_text,
+    label_text,
+)
 
-Number = int | Exact | Decimal
-Columns = list[tuple[object, list[object]]]  # each key with its values, as they were given
+Figure = int | Exact | Decimal
+GivenColumns = list[tuple[object, list[object]]]  # each key with its values, as they were given
 
 _EXAMPLE = '[{"cards": 1, "chance": Exact(1, 3)}]'
 _POINTER_BYTES = 8
@@ -30,7 +38,7 @@ _POINTER_BYTES = 8
 class Records:
     """Columns by header. `asked` is whether the caller chose the rounding, or left the default."""
 
-    columns: dict[str, list[Value]]
+    columns: dict[str, list[CellValue]]
     rounding: Rounding
     asked: bool
 
@@ -45,7 +53,7 @@ class Records:
         columns = {}
         for key, values in given:
             columns[label_text(key)] = [
-                _read_value(value, f"{shown(key)} in row {row}", asked)
+                _read_value(value, f"{short_repr(key)} in row {row}", asked)
                 for row, value in enumerate(values, 1)
             ]
         if len(columns) < len(given):
@@ -76,17 +84,19 @@ class Records:
             if name not in self.columns:
                 raise unknown("column", name, self.columns)
             if not all(0 <= number <= 1 for number in _numbers(self.columns[name])):
-                raise InputError(f"the column {shown(name)} is in chances, but is not from 0 to 1")
+                raise InputError(
+                    f"the column {short_repr(name)} is in chances, but is not from 0 to 1"
+                )
         return names
 
-    def _cells(self, values: list[Value], chances: bool) -> list[Cell]:
+    def _cells(self, values: list[CellValue], chances: bool) -> list[Cell]:
         types = {type(number) for number in _numbers(values)}
         cells = [self._cell(value, chances, types) for value in values]
         if any(isinstance(value, str) for value in values):  # then its numbers are text too
             return [Cell.label(cell.text) if cell.text else cell for cell in cells]
         return cells
 
-    def _cell(self, value: Value, is_chance: bool, types: set[type[Number]]) -> Cell:
+    def _cell(self, value: CellValue, is_chance: bool, types: set[type[Figure]]) -> Cell:
         """`types` are those of the numbers in the value's column."""
         if value is None:
             return BLANK
@@ -104,7 +114,7 @@ class Records:
         exact = Exact(value)
         return self.rounding.number(lambda: exact)
 
-    def _chance(self, chance: Number) -> Cell:
+    def _chance(self, chance: Figure) -> Cell:
         if not isinstance(chance, Decimal) or self.rounding.style == "one in":
             return self._exact_chance(Exact(chance))
         written, unit = chance, ""
@@ -141,19 +151,21 @@ def _exponent(number: Decimal) -> int:
     return int(number.as_tuple().exponent)
 
 
-def _dict_columns(records: object) -> Columns:
+def _dict_columns(records: object) -> GivenColumns:
     if not is_list(records):
-        raise InputError(f"records must be a list such as {_EXAMPLE}, not {shown(records)}")
+        raise InputError(f"records must be a list such as {_EXAMPLE}, not {short_repr(records)}")
     rows = read_list(records, "records")
     for place, row in enumerate(rows, 1):
         if not isinstance(row, Mapping):
-            raise InputError(f"row {place} must be a dict of cells by header, not {shown(row)}")
+            raise InputError(
+                f"row {place} must be a dict of cells by header, not {short_repr(row)}"
+            )
     keys = dict.fromkeys(chain.from_iterable(rows))
     reserve(_POINTER_BYTES * len(keys) * len(rows), "a table of this size")
     return [(key, [row.get(key) for row in rows]) for key in keys]
 
 
-def _frame_columns(frame: Any) -> Columns:
+def _frame_columns(frame: Any) -> GivenColumns:
     # A Series maps its index to its values. A DataFrame's unnamed integers only number its rows.
     named = any(name is not None for name in frame.index.names)
     if frame.ndim == 1:
@@ -163,7 +175,7 @@ def _frame_columns(frame: Any) -> Columns:
     return [(key, list(column.array)) for key, column in frame.items()]
 
 
-def _read_value(value: Any, place: str, asked: bool) -> Value:
+def _read_value(value: Any, place: str, asked: bool) -> CellValue:
     if isinstance(value, str) or type(value).__name__ in ("bool", "bool_"):
         return str(value)
     if _is_missing(value):
@@ -177,7 +189,7 @@ def _read_value(value: Any, place: str, asked: bool) -> Value:
         return value if value else value.copy_abs()  # no -0
     if isinstance(value, numbers.Real) and abs(value) != math.inf:
         return _read_float(value, place, asked)
-    raise InputError(f"{place} must be text, a finite number or None, not {shown(value)}")
+    raise InputError(f"{place} must be text, a finite number or None, not {short_repr(value)}")
 
 
 def _is_missing(value: Any) -> bool:
@@ -187,7 +199,7 @@ def _is_missing(value: Any) -> bool:
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 
-def _read_float(value: object, place: str, asked: bool) -> Number:
+def _read_float(value: object, place: str, asked: bool) -> Figure:
     """As it was typed. pandas makes floats of whole numbers that share a column with a blank."""
     try:
         number = read_number(value, place)
@@ -203,11 +215,11 @@ def _read_float(value: object, place: str, asked: bool) -> Number:
     return Decimal(value_text(number))
 
 
-def _numbers(values: list[Value]) -> list[Number]:
+def _numbers(values: list[CellValue]) -> list[Figure]:
     return [value for value in values if value is not None and not isinstance(value, str)]
 
 
-def _seem_chances(values: list[Value]) -> bool:
+def _seem_chances(values: list[CellValue]) -> bool:
     found = _numbers(values)
     return all(0 <= n <= 1 for n in found) and not all(isinstance(n, int) for n in found)
 

@@ -13,11 +13,11 @@ from dataclasses import asdict, dataclass
 from decimal import Decimal
 from typing import Any, TypeVar, get_args
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import Exact
 from bingoprob.numbers.integers import from_digits, to_text
 from bingoprob.reading.arguments import read_choice
-from bingoprob.tables.cells import BLANK, Cell, Content, Rounding, Style, Value
+from bingoprob.tables.cells import BLANK, Cell, CellValue, Content, Rounding, Style
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ PAY_SHEET = ("prize", "calls", "amount", "chance", "odds", "return")
 _NO_VALUE_ON_A_PAY_SHEET = {"calls": "", "amount": "", "odds": "never"}  # the text, by header
 
 
-def _kind(column: list[Value]) -> str:
+def _kind(column: list[CellValue]) -> str:
     if any(isinstance(value, str) for value in column):
         return "text"
     if any(isinstance(value, Exact) for value in column):
@@ -47,7 +47,7 @@ def _kind(column: list[Value]) -> str:
     return "decimal"
 
 
-def _stored_value(value: Value) -> str | None:
+def _stored_value(value: CellValue) -> str | None:
     if value is None:
         return None
     if isinstance(value, Decimal):
@@ -87,13 +87,13 @@ def _entry(value: object) -> str:
 
 def _typed(value: Any, kind: type[T]) -> T:
     if type(value) is not kind:
-        raise ValueError(f"{shown(value)} should be a {kind.__name__}")
+        raise ValueError(f"{short_repr(value)} should be a {kind.__name__}")
     return value
 
 
 def _number(text: str, kind: str) -> int | Exact | Decimal:
     if not re.fullmatch(_NUMERALS[kind], text):
-        raise ValueError(f"{shown(text)} is not a number of the type {kind}")
+        raise ValueError(f"{short_repr(text)} is not a number of the type {kind}")
     if kind == "integer":
         size = from_digits(text.removeprefix("-"))
         return -size if text.startswith("-") else size
@@ -102,11 +102,11 @@ def _number(text: str, kind: str) -> int | Exact | Decimal:
     with decimal.localcontext(decimal.Context(traps=[])):
         number = Decimal(text)
     if not number.is_finite():
-        raise ValueError(f"the exponent of {shown(text)} is out of range")
+        raise ValueError(f"the exponent of {short_repr(text)} is out of range")
     return number
 
 
-def _shown_value(text: str, kind: str, style: str) -> Value:
+def _shown_value(text: str, kind: str, style: str) -> CellValue:
     """The number that a cell shows: 25 for "25%", and 4 for "1 in 4"."""
     if kind != "integer" and style == "percent":
         text = text.removesuffix("%")
@@ -142,7 +142,7 @@ class _Column:
             # A damaged cell keeps its stored value as text, so that it equals no right cell.
             return Cell(str(text), f"{stored} ")
 
-    def _value(self, text: str, stored: Any) -> Value:
+    def _value(self, text: str, stored: Any) -> CellValue:
         if self.in_pay_sheet:  # it has blanks in its totals, and odds in any style
             if stored is None and text == _NO_VALUE_ON_A_PAY_SHEET.get(self.header):
                 return None
@@ -150,7 +150,7 @@ class _Column:
                 text = text.removeprefix("1 in ").replace(",", "")
         if text == BLANK.text and stored is None:
             return None
-        value: Value
+        value: CellValue
         if self.kind == "text":
             value = text
             agree = text == stored
@@ -161,14 +161,16 @@ class _Column:
             value = _number(_typed(stored, str), self.kind)
             agree = self._shows(text, value, stored)
         if not agree:
-            raise ValueError(f"the cell {shown(text)} contradicts its value {shown(stored)}")
+            raise ValueError(
+                f"the cell {short_repr(text)} contradicts its value {short_repr(stored)}"
+            )
         return value
 
     def _shows_impossible_odds(self, text: str) -> bool:
         holds_odds = self.rounding.style == "one in" and self.kind != "integer"
         return text == "0" and holds_odds and not self.in_breakdown
 
-    def _shows(self, text: str, value: Value, stored: str) -> bool:
+    def _shows(self, text: str, value: CellValue, stored: str) -> bool:
         if self.in_breakdown and isinstance(value, Exact):  # the chance behind the rounded text
             return _rounds_to(value, text, self.rounding)
         return text == stored or value == _shown_value(text, self.kind, self.rounding.style)
@@ -180,7 +182,7 @@ def _read_rounding(stored: dict[str, Any]) -> Rounding:
     both = places is not None and digits is not None
     for count, least in ((places, 0), (digits, 1)):
         if count is not None and (_typed(count, int) < least or both):
-            raise ValueError(f"{shown(stored)} is not a rounding")
+            raise ValueError(f"{short_repr(stored)} is not a rounding")
     return Rounding(places, digits, read_choice(stored["style"], "style", get_args(Style)))
 
 
@@ -226,14 +228,14 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """A reader of the file might see the first of two values, while the last is checked."""
     for key, times in Counter(key for key, _ in pairs).items():
         if times > 1:
-            raise InputError(f"this table is damaged: it has the same key twice, {shown(key)}")
+            raise InputError(f"this table is damaged: it has the same key twice, {short_repr(key)}")
     return dict(pairs)
 
 
 def from_json(text: object, strict: bool = True) -> Content:
     """Unless `strict`, a cell that contradicts its value is kept, for `verify` to report."""
     if not isinstance(text, str | bytes):
-        raise InputError(f"from_json reads JSON text, not {shown(text)}")
+        raise InputError(f"from_json reads JSON text, not {short_repr(text)}")
     if isinstance(text, str):
         text = text.lstrip("\ufeff")  # a byte order mark, which `json` passes over only in bytes
     try:
@@ -246,10 +248,10 @@ def from_json(text: object, strict: bool = True) -> Content:
         raise InputError(f'this JSON is not a table: it lacks "format": "{FORMAT}"')
     version = document.get("format_version")
     if type(version) not in (int, float):
-        raise InputError(f"this table is damaged: its format_version is {shown(version)}")
+        raise InputError(f"this table is damaged: its format_version is {short_repr(version)}")
     if version != FORMAT_VERSION:
         raise InputError(
-            f"this table has format version {shown(version)}, and this release reads version "
+            f"this table has format version {short_repr(version)}, and this release reads version "
             f"{FORMAT_VERSION}: upgrade bingoprob"
         )
     try:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike
 from bingoprob.recipes.recipe import UNKNOWN, Recipe
@@ -306,7 +306,9 @@ def _caption(caption: object, rules: Mapping[str, str], rounding: Rounding) -> s
     if caption is None or caption is False:
         return None
     if not isinstance(caption, str):
-        raise InputError(f"caption must be text, or True to state the rules, not {shown(caption)}")
+        raise InputError(
+            f"caption must be text, or True to state the rules, not {short_repr(caption)}"
+        )
     return caption
 
 

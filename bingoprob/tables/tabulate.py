@@ -10,7 +10,7 @@ from typing import Any
 from bingoprob.distributions import readings
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.values import Value, read_value, value_of
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.bounds import total
 from bingoprob.numbers.exact import ONE, Exact, value_text
 from bingoprob.numbers.proof import Formula
@@ -114,12 +114,12 @@ def read_columns(columns: object) -> dict[str, Distribution]:
         return {"": columns}
     if not isinstance(columns, Mapping) or not columns:
         raise InputError(
-            f"columns must be a Distribution, or map labels to them, not {shown(columns)}"
+            f"columns must be a Distribution, or map labels to them, not {short_repr(columns)}"
         )
     for label, column in columns.items():
         if not isinstance(column, Distribution):
             raise InputError(
-                f"the column {shown(label)} must be a Distribution, not {shown(column)}"
+                f"the column {short_repr(label)} must be a Distribution, not {short_repr(column)}"
             )
     labelled = {label_text(label): column for label, column in columns.items()}
     if len(labelled) < len(columns):
@@ -130,9 +130,11 @@ def read_columns(columns: object) -> dict[str, Distribution]:
 def read_quantity(quantity: object, others: Collection[str]) -> str:
     """The header of the first column. `records` would lose a column that shared it."""
     if not isinstance(quantity, str) or not quantity.strip():
-        raise InputError(f'quantity must be text such as "calls", not {shown(quantity)}')
+        raise InputError(f'quantity must be text such as "calls", not {short_repr(quantity)}')
     if quantity in others:
-        raise InputError(f"quantity {shown(quantity)} heads another column: choose another word")
+        raise InputError(
+            f"quantity {short_repr(quantity)} heads another column: choose another word"
+        )
     return quantity
 
 

@@ -16,23 +16,23 @@ from oracles import enumeration
 from oracles.rules import Album
 
 import bingoprob as bp
-from bingoprob.runtime.routes import ROUTES, choose, forcing
+from bingoprob.runtime.routes import ROUTES, cheapest_route, forcing
 
 HORIZON = 10
 some = settings(max_examples=settings().max_examples // 5)
 
 
 def test_the_cheapest_route_answers_unless_another_is_forced():
-    assert choose(packed=2, termwise=1, transform=None) == "termwise"
+    assert cheapest_route(packed=2, termwise=1, transform=None) == "termwise"
     with forcing("transform", "packed"):
-        assert choose(packed=2, termwise=1, transform=None) == "packed"
-        assert choose(packed=2, termwise=1, transform=3) == "transform"
+        assert cheapest_route(packed=2, termwise=1, transform=None) == "packed"
+        assert cheapest_route(packed=2, termwise=1, transform=3) == "transform"
 
 
 def test_a_forced_route_that_is_never_taken_is_a_failure():
     def force():
         with forcing("transform", "packed"):
-            choose(packed=2, termwise=1, transform=None)
+            cheapest_route(packed=2, termwise=1, transform=None)
 
     with pytest.raises(AssertionError, match=r"never taken: transform$"):
         contextvars.Context().run(force)  # away from the check that is around every test
@@ -40,7 +40,7 @@ def test_a_forced_route_that_is_never_taken_is_a_failure():
 
 def test_a_name_that_is_no_route_cannot_be_forced():
     with pytest.raises(ValueError, match="no route is named 'pakced'"), forcing("pakced"):
-        choose(packed=2, termwise=1)
+        cheapest_route(packed=2, termwise=1)
 
 
 def test_the_listed_routes_are_those_that_the_files_choose_among():
@@ -54,8 +54,7 @@ def test_the_listed_routes_are_those_that_the_files_choose_among():
             if not isinstance(node, ast.Call):
                 continue
             called = ast.unparse(node.func).removeprefix("routes.")
-            # The binomial coefficient is called `choose` too, and takes no keywords.
-            if called == "prefer" or (called == "choose" and node.keywords):
+            if called in ("prefer", "cheapest_route"):
                 offered = {word.arg for word in node.keywords if word.arg}
                 offered |= {name.value for name in node.args if isinstance(name, ast.Constant)}
                 assert offered <= listed, file

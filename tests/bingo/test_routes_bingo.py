@@ -17,7 +17,7 @@ from oracles.rules import Win
 import bingoprob as bp
 from bingoprob.bingo import plan
 from bingoprob.bingo.patterns.pattern import read_win
-from bingoprob.runtime.routes import choose, forcing, prefer
+from bingoprob.runtime.routes import cheapest_route, forcing, prefer
 
 LACKING = ["sweep", "trial_sweep", "truth_tables every_marking", "truth_tables symmetry"]
 SMALL = [(2, 2), (2, 3), (3, 2), (1, 4)]
@@ -124,7 +124,7 @@ def test_halls(routes, data, game):
 def test_every_route_of_the_plan_is_named_here():
     with (
         forcing(),  # so that nothing is cached
-        mock.patch.object(plan, "choose", wraps=choose) as chosen,
+        mock.patch.object(plan, "cheapest_route", wraps=cheapest_route) as chosen,
         mock.patch.object(plan, "prefer", wraps=prefer) as preferred,
     ):
         bp.BINGO30.calls("blackout")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from bingoprob.bingo.cards.cells import Ball, Face, Row
+from bingoprob.bingo.cards.cells import Ball, CardRow, Face
 from bingoprob.bingo.cards.files import read_card, read_cards
 from bingoprob.bingo.patterns.pictures import Place
 from bingoprob.display import html_grid
@@ -32,7 +32,7 @@ class Card(Stored, metaclass=Public):
     (('fig', 'ice cream'), ('kale', None))
     """
 
-    rows: tuple[Row, ...]
+    rows: tuple[CardRow, ...]
     _zero: Place | None = field(default=None, compare=False)  # only a game knows if it is a ball
     _lines: tuple[str, ...] = field(default=(), compare=False)  # its place in a file of many
 
@@ -100,7 +100,7 @@ class Card(Stored, metaclass=Public):
         free = [(r, c) for r, row in enumerate(texts) for c, t in enumerate(row) if t == "FREE"]
         return html_grid(texts, set(free))
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         if self._has_words:  # in text, some rows of words would read as a title
             return call("Card", [[ball or "*" for ball in row] for row in self.rows], words=True)
         return call("Card", self._one_line())

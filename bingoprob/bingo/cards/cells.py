@@ -8,13 +8,13 @@ from statistics import mode
 from typing import NamedTuple
 
 from bingoprob.bingo.patterns.pictures import Place
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.numbers.numerals import tidy
 from bingoprob.reading.arguments import read_count
 from bingoprob.reading.tables import Line
 
 Ball = int | str  # a number, or a word
-Row = tuple[Ball | None, ...]  # None is a free or an empty cell
+CardRow = tuple[Ball | None, ...]  # None is a free or an empty cell
 
 LETTERS = "BINGO"
 BY_COLUMN = "it would fit if transposed: if it is stored by column, give it row by row"
@@ -53,7 +53,7 @@ class Sheet(NamedTuple):
 class Face(NamedTuple):
     """What a card shows."""
 
-    rows: tuple[Row, ...]
+    rows: tuple[CardRow, ...]
     zero: Place | None  # where a lone 0 stood
     lines: tuple[str, ...] = ()  # in a file of many cards, the place of each row
 
@@ -125,7 +125,7 @@ def face(lines: Sequence[Line], words: bool, whole: bool = False) -> Face:
     """One card's rows, all of one length. With `whole`, its one line holds the whole card."""
     lines = _with_free_centre(lines)
     has_words = words and not all(is_cell(cell) for line in lines for cell in line.cells)
-    rows: list[Row] = []
+    rows: list[CardRow] = []
     for line in lines:
         if has_words:
             rows.append(tuple(_word(cell, line) for cell in line.cells))
@@ -149,7 +149,7 @@ def _with_free_centre(lines: Sequence[Line]) -> Sequence[Line]:
     return [*lines[:middle], centre, *lines[middle + 1 :]]
 
 
-def _numbers(line: Line, whole: bool, card: Sequence[Line]) -> Row:
+def _numbers(line: Line, whole: bool, card: Sequence[Line]) -> CardRow:
     row: list[int | None] = []
     for column, text in enumerate(line.cells):
         match = _NUMBER.fullmatch(text)
@@ -159,13 +159,14 @@ def _numbers(line: Line, whole: bool, card: Sequence[Line]) -> Row:
             row.append(None)
         elif match is None:
             mends = words_advice(cell for each in card for cell in each.cells)
-            cause = f"{line.where} holds {shown(text)}, which is neither a number nor FREE"
+            cause = f"{line.where} holds {short_repr(text)}, which is neither a number nor FREE"
             if is_word(text) and not mends:
                 cause += " (another word is a free cell only in a card's centre)"
             raise InputError(cause, mends=mends)
         elif match["letter"] and not whole and LETTERS.index(match["letter"].upper()) != column:
             raise InputError(
-                f"{line.where} holds {shown(text)} in column {column + 1}, which has another letter"
+                f"{line.where} holds {short_repr(text)} in column {column + 1}, which has "
+                "another letter"
             )
         else:
             row.append(int(match["ball"]))
@@ -177,25 +178,27 @@ def _word(text: str, line: Line) -> str | None:
     if _BLANK_AMONG_WORDS.fullmatch(word):
         return None
     if is_number(word):
-        raise InputError(f"{line.where} holds the number {shown(text)} among words: spell it out")
+        raise InputError(
+            f"{line.where} holds the number {short_repr(text)} among words: spell it out"
+        )
     return word
 
 
-def _check_balls(rows: list[Row], lines: Sequence[Line]) -> None:
+def _check_balls(rows: list[CardRow], lines: Sequence[Line]) -> None:
     first_seen: dict[Ball, str] = {}
     for row, line in zip(rows, lines):
         for ball in filter(None, row):
             if ball in first_seen:
                 kind = "word" if isinstance(ball, str) else "number"
                 places = " and ".join(dict.fromkeys([first_seen[ball], line.where]))
-                raise InputError(f"the card has the {kind} {shown(ball)} twice, on {places}")
+                raise InputError(f"the card has the {kind} {short_repr(ball)} twice, on {places}")
             first_seen[ball] = line.where
     if not first_seen:
         start = f", from {lines[0].where} on" if lines else ""
         raise InputError(f"the card has no numbers{start}: type its rows, one on each line")
 
 
-def _unfolded(line: Row) -> list[Row]:
+def _unfolded(line: CardRow) -> list[CardRow]:
     """A ticket's 27 cells show their order, since each column keeps to its decade."""
     if len(line) == TICKET_CELLS:
         by_rows = [line[r * TICKET_WIDTH : (r + 1) * TICKET_WIDTH] for r in range(TICKET_HEIGHT)]
@@ -206,14 +209,14 @@ def _unfolded(line: Row) -> list[Row]:
     return [line]
 
 
-def _keeps_to_decades(rows: list[Row]) -> bool:
+def _keeps_to_decades(rows: list[CardRow]) -> bool:
     placed = [(c, n) for row in rows for c, n in enumerate(row) if n and isinstance(n, int)]
     return len(placed) == TICKET_NUMBERS and all(10 * c <= n <= 10 * c + 10 for c, n in placed)
 
 
-def _squared(rows: list[Row], lines: Sequence[Line]) -> list[Row]:
+def _squared(rows: list[CardRow], lines: Sequence[Line]) -> list[CardRow]:
     """A ticket with five numbers a row loses its blanks, and a short middle row gains one."""
-    filled: list[Row] = [tuple(filter(None, row)) for row in rows]
+    filled: list[CardRow] = [tuple(filter(None, row)) for row in rows]
     if len(rows) == TICKET_HEIGHT and all(len(row) == TICKET_ROW_NUMBERS for row in filled):
         return filled
     width = mode(len(row) for row in reversed(rows))  # in a tie, the first may be a title

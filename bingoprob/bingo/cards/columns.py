@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bingoprob.bingo.cards.cells import LETTERS, Sheet, is_cell, is_number, is_word
 from bingoprob.bingo.cards.table import is_name_heading, is_summary
-from bingoprob.errors import shown
+from bingoprob.errors import short_repr
 from bingoprob.reading.tables import Line, is_numbering
 
 # A letter by itself, after any name or bullet; perhaps its range; a mark; and then the cells.
@@ -41,7 +41,7 @@ def lettered_columns(texts: list[str]) -> Sheet | None:
     opens_with_calls = bool(above) and len(others[0].filled) > _MOST_IN_A_COLUMN
     for line in others[1:] if opens_with_calls else others:
         if _holds_balls(line):
-            raise line.error(f"{shown(line.text)} is unlike the lines that hold a column each")
+            raise line.error(f"{short_repr(line.text)} is unlike the lines that hold a column each")
     headings = others[len(above) - 1].cells if above else []
     cards = [columns[i : i + len(LETTERS)] for i in range(0, len(columns), len(LETTERS))]
     return Sheet([_rows(card, headings) for card in cards], firm=True)
@@ -128,7 +128,7 @@ def _rows(card: list[_Column], headings: list[str]) -> list[Line]:
             )
         for cell in column:
             if not is_cell(cell) and not is_word(cell):
-                raise line.error(f"column {letter} holds {shown(cell)}, which is not a number")
+                raise line.error(f"column {letter} holds {short_repr(cell)}, which is not a number")
     # A row lies across all five lines, so its place is theirs.
     where = f"lines {card[0].line.where.split()[-1]} to {card[-1].line.where.split()[-1]}"
     return [Line(where, list(row)) for row in zip(*columns)]

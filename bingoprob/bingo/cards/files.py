@@ -37,7 +37,7 @@ from bingoprob.bingo.cards.table import (
     under_header,
 )
 from bingoprob.bingo.cards.text import read_numbers, read_words
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.numbers.numerals import tidy
 from bingoprob.reading.arguments import is_list, read_list
 from bingoprob.reading.tables import Line
@@ -82,7 +82,7 @@ def _read(source: object, height: int | None, words: bool) -> _Source:
         # Tidying would turn wide quotes inside a word into JSON's own.
         source = parse_json(source if words else text)
     elif not isinstance(source, Mapping):
-        raise InputError(f"a card is text or a list of rows, not {shown(source)}")
+        raise InputError(f"a card is text or a list of rows, not {short_repr(source)}")
     return _Source(Sheet(read_nested(source, words), firm=True), _Format.JSON)
 
 
@@ -127,7 +127,7 @@ def _check_quotes(table: list[Line]) -> None:
     """The words after an open quote would run together, and the row might pass for a title."""
     for line in table:
         if line.open_quote and re.search(r"[,;|\t]", line.cells[-1]):
-            raise line.error(f"{shown(line.text)} opens a quote: close it, or remove it")
+            raise line.error(f"{short_repr(line.text)} opens a quote: close it, or remove it")
 
 
 def _count_balls(line: Line) -> int:
@@ -337,7 +337,7 @@ def _refuse_skipped_row(texts: tuple[str, ...], rows: list[Line], height: int) -
 
 def _unlike(line: Line, whose: str, others: str) -> InputError:
     return InputError(
-        f"{line.where}, {shown(line.text)}, holds {whose} numbers but is unlike the other "
+        f"{line.where}, {short_repr(line.text)}, holds {whose} numbers but is unlike the other "
         f"{others}: write them all alike, or remove it"
     )
 

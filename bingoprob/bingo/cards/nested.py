@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from bingoprob.bingo.cards.cells import LETTERS, cell_text, is_header
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.reading.arguments import is_list, read_list
 from bingoprob.reading.tables import Line
 
@@ -91,7 +91,7 @@ def _opened(value: Mapping[Any, Any], depth: int) -> Any:
     inner = [(key, each) for key, each in pairs if _is_nested(each)]
     inner = [(key, each) for key, each in inner if not _OTHER_KEY.fullmatch(key)]
     if not inner:
-        raise InputError(f"{shown(value)} holds no card: give its rows as lists")
+        raise InputError(f"{short_repr(value)} holds no card: give its rows as lists")
     named = [(key, each) for key, each in inner if _CARD_KEY.fullmatch(key)]
     if len(named) > 1:
         raise InputError(f"both {named[0][0]!r} and {named[1][0]!r} could hold the cards: keep one")
@@ -131,7 +131,7 @@ def _grids(value: list[Any]) -> list[list[list[Any]]]:
     if not any(lists):
         return [[value]]
     if not all(lists):
-        raise InputError(f"a card is text or a list of rows, not {shown(value)}")
+        raise InputError(f"a card is text or a list of rows, not {short_repr(value)}")
     if not any(isinstance(cell, list) for row in value for cell in row):
         return [value]
     return [grid for entry in value for grid in _grids(entry)]

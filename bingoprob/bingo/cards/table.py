@@ -20,7 +20,7 @@ from bingoprob.bingo.cards.cells import (
     plain_word,
     with_free_centre,
 )
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.reading.tables import Line, is_numbering, separators_in, split_table
 
 _NAME_HEADING = re.compile(
@@ -230,7 +230,9 @@ def _check_order(lines: list[Line], column: int) -> None:
     for before, line in pairwise(lines):
         last, row = before.cell(column), line.cell(column)
         if re.fullmatch(r"\d{1,8}", last) and row not in (str(int(last) + 1), first):
-            raise InputError(f"{line.where} has row {shown(row)} after row {last}: sort the rows")
+            raise InputError(
+                f"{line.where} has row {short_repr(row)} after row {last}: sort the rows"
+            )
 
 
 def _by_name(lines: list[Line], column: int) -> list[list[Line]]:
@@ -270,7 +272,7 @@ def between_slashes(texts: list[str]) -> Sheet | None:
     for line in others:
         is_row = count_numbers(line) > _SHORTEST_RUN or _is_plain_row(line)
         if is_row and not is_summary(line):
-            raise line.error(f"{shown(line.text)} is unlike the lines that hold a card each")
+            raise line.error(f"{short_repr(line.text)} is unlike the lines that hold a card each")
     return Sheet(blocks, firm=True)
 
 
@@ -484,7 +486,7 @@ def _without_serial_numbers(
     is_numbered = len(used) >= _SMALLEST_CARD and is_numbering(columns[used[0]])
     if is_numbered and all(re.match(r"\d\d?\b\D*$", cell) for cell in after):
         raise InputError(
-            f"{first.where} may open with the card's own number, and {shown(after[0])} may "
+            f"{first.where} may open with the card's own number, and {short_repr(after[0])} may "
             "hold a ball: give each ball a cell of its own, or add a header"
         )
     return kept
@@ -496,5 +498,5 @@ def _refuse_lost_cards(skipped: list[Line], headings: list[str]) -> None:
         filled = [cell.lower() for cell in line.filled]
         if len(filled) > 1 and filled != headings and not is_summary(line):
             raise InputError(
-                f"{line.where}, {shown(' '.join(line.cells))}, is not a card: remove it"
+                f"{line.where}, {short_repr(' '.join(line.cells))}, is not a card: remove it"
             )

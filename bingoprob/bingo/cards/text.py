@@ -13,7 +13,7 @@ from bingoprob.bingo.cards.cells import (
     is_header,
     words_advice,
 )
-from bingoprob.errors import InputError, shown, warn
+from bingoprob.errors import InputError, short_repr, warn
 from bingoprob.reading.tables import Line, split_table
 
 _MOST_STRAY_CELLS = 2  # by which a row with a slip in it is longer than the others
@@ -67,7 +67,8 @@ def _blocks(lines: list[Line], one_card: bool) -> list[list[Line]]:
             blocks[-1].append(line)
         elif line.filled and blocks[0] and one_card:
             raise InputError(
-                f"{line.where}, {shown(' '.join(line.filled))}, is not a row of the card: remove "
+                f"{line.where}, {short_repr(' '.join(line.filled))}, is not a row of the card: "
+                "remove "
                 "it, or read several cards with Card.several(text, rows)"
             )
         elif blocks[-1]:
@@ -140,7 +141,7 @@ def _check_labels(rows: list[Line], height: int | None) -> None:
     plain = [row for row in doubtful if _PLAIN_LABEL.match(row.cell(0))]
     first = (plain or doubtful)[0]
     doubt = first.error(
-        f"{shown(first.cell(0))} may open with a label: remove that, or quote the phrase"
+        f"{short_repr(first.cell(0))} may open with a label: remove that, or quote the phrase"
     )
     if plain or len(labelled) == len(rows) or len(doubtful) == len(openers) > 1:
         raise doubt

@@ -10,7 +10,7 @@ from bingoprob.bingo.patterns import text, tree
 from bingoprob.bingo.patterns.drawing import drawing
 from bingoprob.bingo.patterns.tree import Named, Node, join
 from bingoprob.display import preview
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, is_list, read_count, read_flag, read_list
 from bingoprob.stored import Stored
@@ -75,7 +75,7 @@ def read_win(win: object) -> Node:
         entries = read_list(win, "a picture")
         if entries and all(map(is_list, entries)):
             return text.drawn(entries)
-    raise InputError(f'a win is a Pattern, or text such as "2 lines", not {shown(win)}')
+    raise InputError(f'a win is a Pattern, or text such as "2 lines", not {short_repr(win)}')
 
 
 def at_least(k: CountLike, pattern: Win) -> Pattern:

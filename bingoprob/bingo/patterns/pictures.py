@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.numerals import tidy
 from bingoprob.reading.arguments import is_list, read_count, read_list
 from bingoprob.stored import Stored
@@ -43,7 +43,7 @@ class Picture(Stored):
     def check_size(self, rows: int, columns: int) -> None:
         if (self.height, self.width) != (rows, columns):
             raise InputError(
-                f"the picture {shown(str(self))} is {self.height}×{self.width}, "
+                f"the picture {short_repr(str(self))} is {self.height}×{self.width}, "
                 f"but the card is {rows}×{columns}: draw every cell"
             )
 
@@ -58,10 +58,12 @@ def read_picture(picture: object) -> Picture:
     if is_list(picture):
         picture = "/".join(_row_text(row) for row in read_list(picture, "a picture"))
     if not isinstance(picture, str):
-        raise InputError(f'a picture is text such as "X.X/.X./X.X", not {shown(picture)}')
+        raise InputError(f'a picture is text such as "X.X/.X./X.X", not {short_repr(picture)}')
     drawing = tidy(picture).strip()
     if re.search(r"[/\n] +\r?[/\n]", drawing) and not any(mark in drawing for mark in _EMPTY):
-        raise InputError(f'the picture {shown(picture)} has a row of spaces: draw a gap as "."')
+        raise InputError(
+            f'the picture {short_repr(picture)} has a row of spaces: draw a gap as "."'
+        )
     rows = ["".join(row.split()) for row in re.split(r"[/\r\n]", drawing) if row.strip()]
     cells = set()
     for r, row in enumerate(rows):
@@ -70,11 +72,12 @@ def read_picture(picture: object) -> Picture:
                 cells.add((r, c))
             elif mark not in _EMPTY:
                 raise InputError(
-                    f'the picture {shown(picture)} holds {mark!r}: use X for a cell, "." for the '
+                    f'the picture {short_repr(picture)} holds {mark!r}: use X for a cell, "." '
+                    "for the "
                     "rest"
                 )
     if len({len(row) for row in rows}) != 1:
-        raise InputError(f"the picture {shown(picture)} needs rows that are all of one length")
+        raise InputError(f"the picture {short_repr(picture)} needs rows that are all of one length")
     return Picture(len(rows), len(rows[0]), frozenset(cells))
 
 
@@ -87,7 +90,7 @@ def _row_text(row: object) -> str:
     if not marks or not all(marks):
         raise InputError(
             'a picture is text such as "X.X/.X./X.X", or rows of 0 and 1 such as [1, 0, 1]: '
-            f"{shown(row)} is no row"
+            f"{short_repr(row)} is no row"
         )
     return "".join(marks)
 
@@ -147,7 +150,7 @@ def _is_drawing(entries: list[Any]) -> bool:
 
 def _read_place(entry: Any, name: str, rows: int, columns: int) -> Place:
     if not is_list(entry) or len(entry) != 2:
-        raise InputError(f"{name} lists cells as (row, column) from 0, not {shown(entry)}")
+        raise InputError(f"{name} lists cells as (row, column) from 0, not {short_repr(entry)}")
     row = read_count(entry[0], f"a row in {name} (they count from 0)", 0, rows - 1)
     column = read_count(entry[1], f"a column in {name} (they count from 0)", 0, columns - 1)
     return row, column

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bingoprob.bingo.patterns.grid import NAMED_SHAPES
 from bingoprob.bingo.patterns.pictures import looks_like_picture, read_picture
 from bingoprob.bingo.patterns.tree import Drawn, Named, Node, at_least, join
-from bingoprob.errors import InputError, shown, unknown
+from bingoprob.errors import InputError, short_repr, unknown
 from bingoprob.numbers.numerals import tidy
 from bingoprob.reading.arguments import is_list, plain_words, read_count, read_list
 
@@ -81,7 +81,7 @@ def drawn(picture: object, anywhere: bool = False, rotate: bool = False) -> Draw
     read = read_picture(picture)
     if not read.cells:
         raise InputError(
-            f"the picture {shown(picture)} marks no cell: put an X on each that counts"
+            f"the picture {short_repr(picture)} marks no cell: put an X on each that counts"
         )
     return Drawn(read, anywhere, rotate)
 
@@ -91,7 +91,7 @@ def _refuse_cells(rows: list[object]) -> None:
     pairs = [row for row in rows if isinstance(row, tuple) and list(map(type, row)) == [int, int]]
     if len(set(pairs)) == len(rows) and (0, 0) in pairs:
         raise InputError(
-            f'{shown(rows)} looks like a list of (row, column): draw the cells, as in "X./.X"'
+            f'{short_repr(rows)} looks like a list of (row, column): draw the cells, as in "X./.X"'
         )
 
 
@@ -123,23 +123,23 @@ def _parse(text: str) -> Node:
         if joint == "(":
             counted = re.fullmatch(rf"(?:{_COUNT}of)?", plain_words(piece))
             if just_closed or not counted:
-                raise InputError(f'a bracket in {shown(text)} needs "or" or "and" before it')
+                raise InputError(f'a bracket in {short_repr(text)} needs "or" or "and" before it')
             outer.append(bracket)
             bracket = _Bracket(_count(counted[1] or "1", piece))
             continue
         if just_closed and piece.strip():
-            raise InputError(f'a bracket in {shown(text)} needs "or" or "and" after it')
+            raise InputError(f'a bracket in {short_repr(text)} needs "or" or "and" after it')
         bracket.choices[-1].append(just_closed or _single(piece))
         just_closed = None
         if joint == ")":
             if not outer:
-                raise InputError(f"{shown(text)} closes a bracket that it never opened")
+                raise InputError(f"{short_repr(text)} closes a bracket that it never opened")
             just_closed = bracket.node()
             bracket = outer.pop()
         elif joint == "|" or "or" in joint.lower():
             bracket.choices.append([])
     if outer:
-        raise InputError(f"{shown(text)} leaves a bracket open")
+        raise InputError(f"{short_repr(text)} leaves a bracket open")
     return bracket.node()
 
 
@@ -162,7 +162,7 @@ def _name(words: str) -> Named | None:
 
 def _count(word: str, text: str) -> int:
     word = word.strip()
-    return _COUNTS.get(word) or read_count(word, f"the count in {shown(text)}", 1)
+    return _COUNTS.get(word) or read_count(word, f"the count in {short_repr(text)}", 1)
 
 
 def _single(text: str) -> Node:
@@ -172,7 +172,7 @@ def _single(text: str) -> Node:
     if looks_like_picture(picture):
         return drawn(picture, anywhere=picture != upright, rotate=upright != text.rstrip())
     if re.match(r"\s*-\d", text):
-        raise InputError(f"the count in {shown(text)} must be at least 1")
+        raise InputError(f"the count in {short_repr(text)} must be at least 1")
     words = plain_words(text)
     if words.removeprefix("any ").replace(" ", "") == _TWO_LINES.replace(" ", ""):
         return at_least(2, Named("line"))

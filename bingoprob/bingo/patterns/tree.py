@@ -98,9 +98,9 @@ class Joined(Stored):
     word: str  # "or" or "and"
     parts: tuple[Node, ...]
 
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[Token, ...]:
         """The tree in postfix order."""
-        steps: list[Step] = []
+        steps: list[Token] = []
         waiting: list[Node] = [self]
         while waiting:
             node = waiting.pop()
@@ -143,12 +143,12 @@ class Joined(Stored):
 Node = Named | Drawn | AtLeast | Joined
 
 
-Step = Named | Drawn | AtLeast | tuple[str, int]  # a leaf, or a word that joins so many parts
+Token = Named | Drawn | AtLeast | tuple[str, int]  # a leaf, or a word that joins so many parts
 T = TypeVar("T")
 
 
 def _fold(
-    steps: Iterable[Step], leaf: Callable[[Node], T], joined: Callable[[str, list[T]], T]
+    steps: Iterable[Token], leaf: Callable[[Node], T], joined: Callable[[str, list[T]], T]
 ) -> T:
     """The value of a tree in postfix order, from those of its leaves."""
     done: list[T] = []
@@ -162,7 +162,7 @@ def _fold(
 
 
 @stored_as("pattern")
-def from_steps(steps: Iterable[Step]) -> Node:
+def from_steps(steps: Iterable[Token]) -> Node:
     """Pickles name this function."""
     return _fold(steps, lambda node: node, join)
 

@@ -20,7 +20,7 @@ from bingoprob.bingo.prize_files.headings import (
     role_of,
 )
 from bingoprob.bingo.prize_files.lines import NAME_THE_WIN, PrizeTable
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.reading.tables import SPACE, Line, is_numbering
 
 QUOTE_COMMAS = "quote a number with a comma"
@@ -106,11 +106,11 @@ def left_out_columns(table: PrizeTable, columns: Columns) -> list[str]:
         if table.header and not (is_known or is_index) and _may_be_needed(table, columns, cells):
             row = next(row for row in table.rows if re.search(r"\d", row.cell(i)))
             raise table.header.error(
-                f"unknown column {shown(heading)}, which holds {shown(row.cell(i))} on "
+                f"unknown column {short_repr(heading)}, which holds {short_repr(row.cell(i))} on "
                 f'{row.where}: head it "amount" or "calls", or "notes" to leave it out'
             )
         if not (table.header and is_known) or (is_remarks(heading) and are_worded_limits(cells)):
-            left_out.append(f"column {i + 1} ({shown(heading or cells[0])})")
+            left_out.append(f"column {i + 1} ({short_repr(heading or cells[0])})")
     return left_out
 
 

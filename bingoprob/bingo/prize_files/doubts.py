@@ -8,7 +8,7 @@ from bingoprob.bingo.prize_files.headings import ADD_HEADER, is_remarks
 from bingoprob.bingo.prize_files.lines import PrizeTable
 from bingoprob.bingo.prize_files.money import MOST_LIKELY_CALLS, currency_of, split_money
 from bingoprob.bingo.prize_files.spaces import refuse_split_numbers
-from bingoprob.errors import shown
+from bingoprob.errors import short_repr
 from bingoprob.reading.tables import SPACE, Line
 
 _WITH_ONE_COMMA = re.compile(r"\d{1,3},\d{3}(?:\.\d+)?|\d+(?:[. ]\d{3})*,\d\d?")
@@ -37,7 +37,7 @@ def refuse_doubtful_amounts(table: PrizeTable, columns: Columns) -> None:
     *others, last = table.rows
     amount = last.cell(columns["amount"])
     if others and last.filled == [amount] and all(len(row.filled) > 1 for row in others):
-        raise last.error(f"{shown(amount)} has no win or calls: add them, or label it Total")
+        raise last.error(f"{short_repr(amount)} has no win or calls: add them, or label it Total")
 
 
 def _split_by_comma(table: PrizeTable, row: Line, columns: Columns) -> str:
@@ -114,4 +114,4 @@ def _refuse_numbers_as_names(table: PrizeTable, columns: Columns) -> None:
         is_figure = are_numbered and has_room and is_like_amount and not repeats_amount
         is_limit = _LIKE_A_LIMIT.search(plain(name)) and "last" not in plain(name)  # "last won by"
         if is_figure or is_limit:
-            raise row.error(f"it is not clear what {shown(name)} is: {ADD_HEADER}")
+            raise row.error(f"it is not clear what {short_repr(name)} is: {ADD_HEADER}")

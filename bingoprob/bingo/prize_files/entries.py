@@ -15,7 +15,7 @@ from bingoprob.bingo.prize_files.columns import Columns, by_content, by_header, 
 from bingoprob.bingo.prize_files.doubts import refuse_doubtful_amounts
 from bingoprob.bingo.prize_files.lines import split_file
 from bingoprob.bingo.prize_files.money import CENT, Money, Pricing, currency_of, split_money
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import Exact
 from bingoprob.reading.arguments import read_count
 from bingoprob.reading.tables import Line
@@ -40,7 +40,7 @@ def read_entries(text: object, has_win: bool) -> tuple[list[Entry], str]:
     table = split_file(_checked_text(text), has_win)
     columns = by_header(table, table.header, has_win) if table.header else by_content(table)
     refuse_doubtful_amounts(table, columns)
-    left_out = [f"{line.where} ({shown(line.text.strip())})" for line in table.left_out]
+    left_out = [f"{line.where} ({short_repr(line.text.strip())})" for line in table.left_out]
     left_out += left_out_columns(table, columns)
     amounts = []
     for row in table.rows:
@@ -74,14 +74,14 @@ def _checked_text(text: object) -> str:
     if isinstance(start, str) and _WORKBOOK.match(start):
         raise InputError("this is a workbook, not text: save its sheet of prizes as CSV")
     if not isinstance(text, str):
-        raise InputError(f"prizes are read from the text of a file, not {shown(text)}")
+        raise InputError(f"prizes are read from the text of a file, not {short_repr(text)}")
     return text
 
 
 def _heading_currency(header: Line, columns: Columns) -> str:
     heading = header.cell(columns["amount"])
     if _SCALE.search(heading.lower()):
-        raise header.error(f"{shown(heading)} scales the amounts: write what each prize pays")
+        raise header.error(f"{short_repr(heading)} scales the amounts: write what each prize pays")
     for word in re.findall(r"[^\W\d_]+\$?|[^\w\s]", heading):
         currency = currency_of(word)
         if currency not in (None, "credit"):  # that may head any amounts
@@ -90,22 +90,24 @@ def _heading_currency(header: Line, columns: Columns) -> str:
 
 
 def _money(row: Line, columns: Columns, has_win: bool) -> Money:
-    typed = shown(" ".join(row.filled))
+    typed = short_repr(" ".join(row.filled))
     cell = row.cell(columns["amount"])
     if not cell:
         raise InputError(f"{typed} has no amount: add one, or put # before it")
     if not has_win and not row.cell(columns.get("win")):
         raise InputError(f"{typed} has no win: add one, or put # before it")
     if "%" in cell:
-        raise InputError(f"the amount {shown(cell)} is a percentage: write what it pays")
+        raise InputError(f"the amount {short_repr(cell)} is a percentage: write what it pays")
     money = split_money(cell)
     if money is None:
-        raise InputError(f"the amount {shown(cell)} is not a number: write it like 1000 or $2.50")
+        raise InputError(
+            f"the amount {short_repr(cell)} is not a number: write it like 1000 or $2.50"
+        )
     fraction = re.fullmatch(r"(\d{1,9}) ?/ ?(\d{1,9})", money.numeral)
     if fraction:  # 5/2 is an amount, but 100/50 is two
         numerator, denominator = map(int, fraction.groups())
         if numerator >= denominator and math.gcd(numerator, denominator) > 1:
-            raise InputError(f"the amount {shown(cell)} could be two: give each its own row")
+            raise InputError(f"the amount {short_repr(cell)} could be two: give each its own row")
     currency = currency_of(row.cell(columns.get("currency")))
     if currency and not money.currency:
         return money._replace(currency=currency)
@@ -118,6 +120,6 @@ def _within(cell: str) -> int | None:
     count = limit_count(cell)
     if count is None:
         raise InputError(
-            f"the calls {shown(cell)} are not a count: write the last call that wins, like 30"
+            f"the calls {short_repr(cell)} are not a count: write the last call that wins, like 30"
         )
     return read_count(count, "calls")

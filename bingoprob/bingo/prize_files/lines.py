@@ -16,7 +16,7 @@ from bingoprob.bingo.prize_files.cells import (
     is_win,
 )
 from bingoprob.bingo.prize_files.headings import ADD_HEADER, is_header, role_of
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.reading.tables import GAP, MARKS, SPACE, Line, is_numbering, split_table
 
 NAME_THE_WIN = Mend("if every prize is for one win, name it with {}", "win")
@@ -61,7 +61,8 @@ def split_file(text: str, has_win: bool) -> PrizeTable:
         raise InputError(f"no prizes are found: write rows such as line,5,30, or {ADD_HEADER}")
     if header is None and not is_prize(rows[0], has_win):  # that row sets the columns
         raise InputError(
-            f"{rows[0].where}: {shown(rows[0].text)} is not a prize or a known header: give it a "
+            f"{rows[0].where}: {short_repr(rows[0].text)} is not a prize or a known header: give "
+            "it a "
             f"known win and an amount, put # before it, or {ADD_HEADER}",
             mends=[NAME_THE_WIN] if all(map(is_number, rows[0].filled)) else [],
         )
@@ -165,7 +166,9 @@ def _is_total(line: Line, separator: str) -> bool:
 
 def _check_row(row: Line) -> None:
     if row.open_quote:
-        raise row.error(f"{shown(row.text)} opens a quote: close it on this line, or remove it")
+        raise row.error(
+            f"{short_repr(row.text)} opens a quote: close it on this line, or remove it"
+        )
     if _is_only_headings(row):
         raise row.error("this header is unlike the one above it: keep one, at the top")
 
@@ -174,7 +177,7 @@ def _check_left_out(line: Line, header: Line | None) -> None:
     """Stop at a line without which the rows would be misread."""
     if _SETS_A_UNIT.search(line.text):
         raise line.error(
-            f"{shown(line.text)} scales the amounts: write what each pays, and remove it"
+            f"{short_repr(line.text)} scales the amounts: write what each pays, and remove it"
         )
     if header is None and any(is_header(_split_again(line, other)) for other in _SEPARATORS):
         raise line.error("the header is split unlike the rows: use one separator throughout")

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import Exact
 from bingoprob.numbers.numerals import ambiguous, tidy
 from bingoprob.reading.arguments import read_number
@@ -96,11 +96,13 @@ class Pricing(NamedTuple):
         currency = amount.currency or self.bare_currency
         if self.has_cents and not currency:
             raise InputError(
-                f"the amount {shown(amount.text)} has no currency, beside others in cents: add one"
+                f"the amount {short_repr(amount.text)} has no currency, beside others in cents: "
+                "add one"
             )
         if currency != CENT and len(_distinct_currencies([currency, self.currency])) > 1:
             raise InputError(
-                f"the amount {shown(amount.text)} is not in {self.currency.upper()}, as others "
+                f"the amount {short_repr(amount.text)} is not in {self.currency.upper()}, as "
+                "others "
                 "are: use one currency"
             )
         number = self._number(amount)
@@ -112,11 +114,13 @@ class Pricing(NamedTuple):
         """1,000 and 1.000 are read only where the decimal mark is known to be the other."""
         numeral = amount.numeral
         if amount.currency and "/" in numeral:
-            raise InputError(f"the amount {shown(amount.text)} could be two: write it like $2.50")
+            raise InputError(
+                f"the amount {short_repr(amount.text)} could be two: write it like $2.50"
+            )
         if _LAKHS.fullmatch(numeral):
             numeral = numeral.replace(",", "")
         if re.search(r"\d ?- ?\d", numeral):
-            raise InputError(f"the amount {shown(amount.text)} is a range: write what it pays")
+            raise InputError(f"the amount {short_repr(amount.text)} is a range: write what it pays")
         doubtful = _THOUSANDS_OR_DECIMALS.fullmatch(numeral)
         if doubtful:
             if self.decimal_marks != {_OTHER_MARK[doubtful[1]]}:

@@ -7,7 +7,7 @@ from bingoprob.bingo.patterns.text import NUMBER_WORDS
 from bingoprob.bingo.prize_files.cells import is_figure, is_money, is_number, is_priced, is_win
 from bingoprob.bingo.prize_files.headings import is_header, is_remarks, needs_no_role, role_of
 from bingoprob.bingo.prize_files.money import MOST_LIKELY_CALLS
-from bingoprob.errors import shown
+from bingoprob.errors import short_repr
 from bingoprob.reading.tables import GAP, Line, aligned
 
 BULLETS = "•◦▪‣"
@@ -116,7 +116,7 @@ def fitted(row: Line, header: Line, separator: str) -> Line:
         is_unknown = heading and not (role or needs_no_role(heading))
         may_be_shifted = (is_for_text and missing) or (is_unknown and any(missing))
         if is_figure(cell) and (may_be_shifted or (is_for_text and separator != GAP)):
-            raise row.error(f"{shown(cell)} would fall under {shown(heading)}: {_ADVICE}")
+            raise row.error(f"{short_repr(cell)} would fall under {short_repr(heading)}: {_ADVICE}")
     return row
 
 
@@ -133,6 +133,7 @@ def refuse_split_numbers(row: Line, amount: int) -> None:
         may_count = is_count and is_win(win) and is_win(rest)
         if may_count and not is_plural and Pattern(win) != Pattern(rest):
             raise row.error(
-                f"in {shown(win)}, {count} may count the wins, or end a name, or the rows may be "
+                f"in {short_repr(win)}, {count} may count the wins, or end a name, or the rows "
+                "may be "
                 f"numbered: {_ADVICE}"
             )

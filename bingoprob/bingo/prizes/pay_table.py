@@ -14,7 +14,7 @@ from bingoprob.bingo.prizes.prize import Prize, read_money
 from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution, distribution
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, Mend, shown
+from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.numbers.exact import ZERO, Exact, value_text
 from bingoprob.numbers.proof import fixed, significant
 from bingoprob.public import Public
@@ -92,12 +92,12 @@ class PayTable(Recorded, Caching, metaclass=Public):
         if self.cards == 1:
             return f"one card{waiting}"
         kind = "that share no number" if self.disjoint else "dealt independently"
-        return f"{shown(self.cards)} random cards {kind}, under one caller, each{waiting}"
+        return f"{short_repr(self.cards)} random cards {kind}, under one caller, each{waiting}"
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         return self._position.recipe().then(
             "pay_table",
-            [prize._asked() for prize in self.prizes],
+            [prize._as_recipe() for prize in self.prizes],
             stake=self.stake,
             pay=self.pay,
             cards=self.cards if self.cards > 1 else None,
@@ -132,7 +132,7 @@ class PayTable(Recorded, Caching, metaclass=Public):
             paid = _distribution(self._payments.one_payout())
             if self.cards > 1:
                 paid = paid.sum_of(self.cards)
-        recipe = self._asked().then("payout")
+        recipe = self._as_recipe().then("payout")
         return replace(paid, rules=self.rules, quantity="payout", _recipe=recipe)
 
     @overload
@@ -216,7 +216,7 @@ class PayTable(Recorded, Caching, metaclass=Public):
             notes.append(self._note_for_all(rounding))
         if caption is True and not _is_exact(rounding):
             notes.append(_ODDS_NOTE)
-        recipe = self._asked().then("table")
+        recipe = self._as_recipe().then("table")
         return assemble(PAY_SHEET, rows, {"": self.rules}, rounding, caption, notes, recipe=recipe)
 
     def _rows(self) -> list["_Row"]:
@@ -237,7 +237,8 @@ class PayTable(Recorded, Caching, metaclass=Public):
         mean = rounding.number(lambda: returned * stake)
         hit = rounding.chance(lambda: 1 - self._payments.all_miss())
         return (
-            f"Rows are for one card. For all {shown(self.cards)} cards: stake {value_text(stake)}, "
+            f"Rows are for one card. For all {short_repr(self.cards)} cards: stake "
+            f"{value_text(stake)}, "
             f"mean payout {mean.text}, hit frequency {hit.text}, "
             f"return {_return(returned, rounding).text}."
         )
@@ -316,7 +317,7 @@ def _read_prizes(prizes: object) -> list[Prize]:
         if not isinstance(prize, Prize):
             raise InputError(
                 "prizes must list Prizes, such as Prize('line', 5, within=30), or map wins to "
-                f"amounts, not {shown(prize)}"
+                f"amounts, not {short_repr(prize)}"
             )
     return listed
 
@@ -329,8 +330,8 @@ def _with_limit(prize: Prize, position: Position, calls: int | None) -> Prize:
         raise InputError(f'the prize for "{prize.win}" has no limit of calls', mends=[hint])
     if limit > position.balls and not position.rules.replace:
         raise InputError(
-            f'the prize for "{prize.win}" has a limit of {shown(limit)} calls, but only '
-            f"{shown(position.balls)} balls are in the cage"
+            f'the prize for "{prize.win}" has a limit of {short_repr(limit)} calls, but only '
+            f"{short_repr(position.balls)} balls are in the cage"
         )
     return Prize(prize.win, prize.amount, within=limit, name=prize.name)
 
@@ -353,8 +354,9 @@ def _check_several(position: Position, cards: int, disjoint: bool) -> None:
     numbers = rules.grid.numbered.bit_count()
     if disjoint and cards * numbers > rules.balls:
         raise InputError(
-            f"{shown(cards)} disjoint cards need {shown(cards * numbers)} numbers, but the game "
-            f"has {shown(rules.balls)} balls: use at most {shown(rules.balls // numbers)}"
+            f"{short_repr(cards)} disjoint cards need {short_repr(cards * numbers)} numbers, but "
+            "the game "
+            f"has {short_repr(rules.balls)} balls: use at most {short_repr(rules.balls // numbers)}"
         )
 
 

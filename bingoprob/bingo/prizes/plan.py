@@ -27,7 +27,7 @@ from bingoprob.numbers.exact import ONE, ZERO, Exact, reduced
 from bingoprob.runtime.budget import charge, limit_size, reserve
 from bingoprob.runtime.caching import Caching, cached
 from bingoprob.runtime.costs import sum_cost
-from bingoprob.runtime.routes import choose
+from bingoprob.runtime.routes import cheapest_route
 
 Target = tuple[Goal, int]  # a win, and the last call that counts
 Paid = tuple[Target, Exact]  # a target, and its amount
@@ -85,7 +85,7 @@ class Plan(Caching):
         # After called balls, the sweep takes as given only that its own goal is not yet made.
         if len(limits) == 1 and all(goal in goals for goal, _ in self._unmade):
             sweep_cost = _SWEEP_COST + self._position.balls
-        route = choose(prize_sweep=sweep_cost, prize_terms=self._terms_cost(list(targets)))
+        route = cheapest_route(prize_sweep=sweep_cost, prize_terms=self._terms_cost(list(targets)))
         if route == "prize_sweep":
             any_goal = Goal.of(clause for goal in goals for clause in goal.clauses)
             return exactly(one_card(self._position, any_goal).calls().sf, min(limits))
@@ -148,7 +148,7 @@ class Plan(Caching):
         unions_cost = None
         if not (position.called or position.rules.replace or counts_hits):
             unions_cost = Unions.cost
-        if choose(prize_unions=unions_cost, prize_profiles=Profiles.cost) == "prize_unions":
+        if cheapest_route(prize_unions=unions_cost, prize_profiles=Profiles.cost) == "prize_unions":
             return Unions(cells, position.balls)
         return self._profiles(cells, [limit for _, limit in targets], counts_hits)
 
@@ -207,7 +207,9 @@ class Plan(Caching):
         subsets_cost = None
         if len({limit for _, limit in targets}) == 1 and not self._unmade:
             subsets_cost = _SUBSETS_MARGIN * _SWEEP_COST * 2 ** len(prizes)
-        route = choose(prize_subsets=subsets_cost, prize_polynomials=self._terms_cost(targets))
+        route = cheapest_route(
+            prize_subsets=subsets_cost, prize_polynomials=self._terms_cost(targets)
+        )
         find = self._by_subsets if route == "prize_subsets" else self._by_polynomials
         law: Payouts = defaultdict(Exact)
         for amount, chance in find(prizes):

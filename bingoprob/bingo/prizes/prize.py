@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bingoprob.bingo.patterns.pattern import Pattern, Win
 from bingoprob.bingo.prize_files.entries import naming, read_entries
-from bingoprob.errors import InputError, shown, warn
+from bingoprob.errors import InputError, short_repr, warn
 from bingoprob.numbers.exact import Exact, value_text
 from bingoprob.numbers.numerals import THOUSANDS_POINT, ambiguous, tidy
 from bingoprob.public import Public
@@ -41,7 +41,7 @@ class Prize(Stored, metaclass=Public):
         name: str | None = None,
     ) -> None:
         if name is not None and not isinstance(name, str):
-            raise InputError(f"a prize's name must be text, not {shown(name)}")
+            raise InputError(f"a prize's name must be text, not {short_repr(name)}")
         limit = None if within is None else read_count(within, "within")
         money = read_money(amount, "amount")
         vars(self).update(win=Pattern(win), amount=money, within=limit, name=name)
@@ -85,7 +85,7 @@ class Prize(Stored, metaclass=Public):
             text += f" within {self.within} calls"
         return f"{text} pays {value_text(self.amount)}"
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         return call("Prize", str(self.win), self.amount, within=self.within, name=self.name)
 
     def __repr__(self) -> str:
@@ -99,5 +99,5 @@ def read_money(value: object, name: str) -> Exact:
             raise ambiguous(name, value, numeral)
     money = read_number(value, name)
     if money < 0:
-        raise InputError(f"{name} must be at least 0, not {shown(value)}")
+        raise InputError(f"{name} must be at least 0, not {short_repr(value)}")
     return money

@@ -22,7 +22,7 @@ from bingoprob.runtime.progress import track
 from bingoprob.stored import Stored
 
 Layers = list[Sequence[int]]  # the entries of a table at each limit of one stage
-Step = Callable[[Layers], Iterable[Iterable[int]]]
+Timing = Callable[[Layers], Iterable[Iterable[int]]]
 
 _ENTRY_BYTES = 200  # an entry of the table, and those of the tables that a query makes from it
 _ENTRY_COST = 0.5  # of placing an entry, apart from its terms
@@ -56,7 +56,7 @@ class Endings(Stored):
     def at(self, limits: Iterable[int]) -> int:
         return self.waiting[sum(map(mul, limits, accumulate(self.sides, mul, initial=1)))]
 
-    def along(self, steps: Iterable[Step], values: Sequence[int] = ()) -> Sequence[int]:
+    def along(self, steps: Iterable[Timing], values: Sequence[int] = ()) -> Sequence[int]:
         """The table after one step for each stage; or that of other `values` in its places."""
         table = values or self.waiting
         # Each step moves the fastest stage to the slowest, so all go round once.

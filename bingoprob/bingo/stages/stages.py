@@ -19,7 +19,7 @@ from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.wording import Wording
-from bingoprob.errors import InputError, shown
+from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.exact import Exact
 from bingoprob.public import Public
 from bingoprob.reading.arguments import CountLike, is_list, read_count, read_integer, read_list
@@ -84,10 +84,10 @@ class Stages(Recorded, Caching, metaclass=Public):
     def _repr_html_(self) -> str:
         return preview("Stages", self.rules, lambda: self.table(digits=4)._repr_html_())
 
-    def _asked(self) -> Recipe:
+    def _as_recipe(self) -> Recipe:
         cards: object = None  # a recipe leaves out an option that is None
         if self._named is not None:
-            cards = [self._named._asked()]
+            cards = [self._named._as_recipe()]
         elif self.cards > 1:
             cards = self.cards
         return self._position.recipe().then("stages", list(self.wins), cards=cards)
@@ -107,14 +107,14 @@ class Stages(Recorded, Caching, metaclass=Public):
         number = read_integer(stage, "a stage")
         if not 0 <= number < len(self.wins):
             raise InputError(
-                f"there is no stage {shown(number)}: the stages are numbered from 0 to "
+                f"there is no stage {short_repr(number)}: the stages are numbered from 0 to "
                 f"{len(self.wins) - 1}"
             )
         return number
 
     def _answer(self, law: Law, question: str, quantity: str, *step: Any) -> Distribution:
         kind = TwoSidedDistribution if isinstance(law, TwoSided) else Distribution
-        return kind(law, self._rules(question), quantity, _recipe=self._asked().then(*step))
+        return kind(law, self._rules(question), quantity, _recipe=self._as_recipe().then(*step))
 
     @overload
     def cdf(self, *calls: CountLike | None, digits: None = None) -> Exact: ...
@@ -210,7 +210,7 @@ class Stages(Recorded, Caching, metaclass=Public):
         Exact(1, 6)
         """
         own = read_count(mine, "mine (they are among the cards)", 0, self.cards)
-        question = f"stages won or shared by {shown(own)} of the cards"
+        question = f"stages won or shared by {short_repr(own)} of the cards"
         return self._answer(self._plan.prizes_won(own), question, "stages won", "prizes_won", own)
 
     def table(
@@ -238,7 +238,7 @@ class Stages(Recorded, Caching, metaclass=Public):
         """
         rounding = Rounding.read(places, digits, exact, style)
         rows = [self._row(stage, rounding) for stage in track(range(len(self.wins)), "stages")]
-        recipe = self._asked().then("table")
+        recipe = self._as_recipe().then("table")
         return assemble(_HEADERS, rows, {"": self.rules}, rounding, caption, recipe=recipe)
 
     @job
@@ -290,7 +290,8 @@ def _read_named_card(cards: object) -> Card:
     held: Sequence[Any] = _spread([cards], "cards")
     if any(isinstance(card, Integral) for card in held):
         raise InputError(
-            f"cards must be one number of cards or one Card, not {shown(cards)}: ask stages for "
+            f"cards must be one number of cards or one Card, not {short_repr(cards)}: ask stages "
+            "for "
             "each size of hall in turn"
         )
     if len(held) != 1:

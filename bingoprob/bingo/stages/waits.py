@@ -37,7 +37,7 @@ class Waits(Mixture):
             longest = terms
         return longest
 
-    def _asked(self, law: Law) -> Law:
+    def _as_recipe(self, law: Law) -> Law:
         """The wait, or else a copy, whose caches go when it does."""
         if law.support[0] <= self._longest_kept:
             return law
@@ -48,7 +48,7 @@ class Waits(Mixture):
         for i, law in enumerate(self.branches):
             if law.within(n):
                 charge(law.support[0] * _TERM_COST, WHAT)
-                yield i, self._asked(law)
+                yield i, self._as_recipe(law)
             else:
                 yield i, law
 
@@ -60,5 +60,5 @@ class Waits(Mixture):
 
     def _moment(self, order: int) -> Number:
         charge(len(self.branches) * _MOMENT_COST, WHAT)
-        moments = (self._asked(law).moment(order) for law in self.branches)
+        moments = (self._as_recipe(law).moment(order) for law in self.branches)
         return total(self.choice.pmf(i) * moment for i, moment in enumerate(moments))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import rv_discrete
 
-from bingoprob.distributions.scipy_bridge.expectations import DEPTHS, expectation
+from bingoprob.distributions.scipy_bridge.expectations import DEPTHS, float_expectation
 from bingoprob.distributions.scipy_bridge.in_floats import InFloats
 from bingoprob.stored import Function
 
@@ -154,7 +154,7 @@ class Discrete(rv_discrete):  # type: ignore[misc]
                 return values + loc
             return func(values + loc)
 
-        total, chance = expectation(self._floats, function, low, high, maxcount, tolerance)
+        total, chance = float_expectation(self._floats, function, low, high, maxcount, tolerance)
         if conditional:
             return total / chance
         return total

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from bingoprob.distributions.scipy_bridge.in_floats import InFloats
-from bingoprob.errors import InputError, shown, warn
+from bingoprob.errors import InputError, short_repr, warn
 
 DEPTHS = (30, 60, 120, 240, 307)  # an endless tail is cut at 10^-depth; floats end at 10^-308
 _RARE = 1e-25  # only a value this rare can be next to such a cut
@@ -20,7 +20,7 @@ _NEGLIGIBLE = 2.0**-53  # a part of the sum that no float would show
 _CLOSE_ENOUGH = 1e-10  # scipy's own default tolerance: no warning is given within it
 
 
-def expectation(
+def float_expectation(
     floats: InFloats,
     function: Callable[[Any], Any],
     low: float,
@@ -30,7 +30,7 @@ def expectation(
 ) -> tuple[Any, Any]:
     """The sum of function(x) pmf(x) from low to high, and the sum of pmf(x)."""
     if maxcount is not None and not maxcount >= 1:
-        raise InputError(f"maxcount must be at least 1, not {shown(maxcount)}")
+        raise InputError(f"maxcount must be at least 1, not {short_repr(maxcount)}")
     least, greatest = floats.support()
     first, last = max(low, least), min(high, greatest)
     is_endless = math.isinf(first) or math.isinf(last)
