@@ -1,7 +1,7 @@
 """Every error analysis: at a few bits of precision, its bounds enclose the exact value.
 
 Each test fails if its analysis loses an error term.
-`python tests/error_terms.py` checks that, by deleting each term in turn.
+`python tests/support/error_terms.py` checks that, by deleting each term in turn.
 The kernels that need no model are in `tests/kernels/test_kernel_bounds.py`.
 """
 

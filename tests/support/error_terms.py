@@ -1,6 +1,6 @@
 """Delete each error term of the proofs in turn, and check that a test then fails.
 
-    python tests/error_terms.py [part of a term's name, or of its file's]
+    python tests/support/error_terms.py [part of a term's name, or of its file's]
 
 It works on a copy of the package. A new error analysis adds its terms here.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 from bingoprob.numbers.bounds import Bounds, exactly
 from bingoprob.runtime.options import at_precision
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 TESTS = ["tests/numbers/test_enclosure.py", "tests/kernels", "tests/bingo/test_stages.py"]
 
 # The term's name: its file, the code with it, the code without it, and the test that needs it.

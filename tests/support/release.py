@@ -13,7 +13,7 @@ import sympy
 
 import bingoprob as bp
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 
 
 def members():
