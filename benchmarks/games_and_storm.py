@@ -1,7 +1,5 @@
 """Costs and best play against their targets, beside Storm's exact engine where it has the model.
 
-    python benchmarks/games_and_storm.py
-
 Each job runs in a fresh process, and is timed by the processor. It fails if an answer is wrong or
 a target is missed.
 """
@@ -18,7 +16,7 @@ from typing import NamedTuple
 
 import games
 import radiance
-from harness import header, row
+from harness import has_words, header, row
 
 
 class Job(NamedTuple):
@@ -65,10 +63,12 @@ def in_a_fresh_process(function, *arguments):
         return pool.apply(function, arguments)
 
 
-def main():
+def report(words):
     header("exact question", "ours, s", "MB", "Storm, s", "in floats, s", "right", "target met")
     passed = True
     for job in JOBS:
+        if not has_words(job.name, words):
+            continue
         seconds, megabytes, answer = in_a_fresh_process(timed, job.run)
         right = math.isclose(answer, job.answer, rel_tol=1e-14)
         target, storm = job.seconds or math.inf, ["", ""]
@@ -81,7 +81,3 @@ def main():
         row(job.name, f"{seconds:.2f}", megabytes, *storm, *verdicts)
         passed &= right and seconds <= target
     return passed
-
-
-if __name__ == "__main__":
-    sys.exit(not main())

@@ -1,13 +1,10 @@
 """Every model against every query, each cell in a fresh process, as a Markdown table.
 
-    python benchmarks/grid.py [--large] [--query=NAME ...] [words in a model's name]
-
 A cell's time is that of the processor, without gmpy2, and includes building the model. At the size
 that people bring, a cell must answer within its target. With --large, at ten times that size, it
 must answer within the budget or be refused within 2 s. A cell that misses is bold.
 """
 
-import argparse
 import os
 import random
 import signal
@@ -16,7 +13,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from harness import WITHOUT_GMPY2, header, row
+from harness import WITHOUT_GMPY2, has_words, header, row
 
 ALARM, BUDGET, PROMPT_REFUSAL = 60, 30, 2  # seconds
 RADIANCE = "genshin character"
@@ -231,24 +228,20 @@ def measure(*cell):
     return outcome, float(seconds)
 
 
-def main(arguments):
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--large", action="store_true", help="ten times the size")
-    parser.add_argument("--query", action="append", choices=QUERIES, help="only this query")
-    parser.add_argument("words", nargs="*", help="only models whose names have all of these")
-    asked = parser.parse_args(arguments)
+def report(words, large, queries):
+    """The table, for the models whose names have all the `words`."""
     os.environ.update(WITHOUT_GMPY2)  # it is read on import
     import bingoprob as bp
 
-    queries, misses = asked.query or list(QUERIES), 0
+    misses = 0
     header("model", *queries)
     for model in [*bingo_models(bp), *collection_models(bp), *banner_models(bp)]:
-        size, at = model.large if asked.large else model.real
+        size, at = model.large if large else model.real
         name = model.name.format(size)
-        if not all(word.lower() in name.lower() for word in asked.words):
+        if not has_words(name, words):
             continue
         limits = {"answered": model.target}
-        if asked.large:
+        if large:
             limits = {"answered": BUDGET, "refused": PROMPT_REFUSAL}
         cells = []
         for query in queries:
@@ -259,7 +252,3 @@ def main(arguments):
             misses += missed
         row(name, *cells)
     print(f"\nCells that miss: {misses}")
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])

@@ -11,3 +11,7 @@ def header(*names):
     print()
     row(*names)
     row("---", *["---:"] * (len(names) - 1))
+
+
+def has_words(name, words):
+    return all(word.lower() in name.lower() for word in words)

@@ -1,18 +1,15 @@
 """100,000 samples from each model, and then their likelihood, as a Markdown table.
 
-    python benchmarks/observed.py [words in a model's name]
-
 Each time is that of the processor, on a model that is newly built. The last column is the same
 likelihood with every chance proven alone, which is what `many_chances.py` saves.
 """
 
 import math
-import sys
 import time
 from unittest.mock import patch
 
 import scipy.stats  # noqa: F401 (so that no cell pays for the import)
-from harness import header, row
+from harness import has_words, header, row
 
 import bingoprob as bp
 from bingoprob.distributions import many_chances
@@ -62,8 +59,8 @@ def measure(build):
     return f"{len(set(log)):,}", sampling, together, alone
 
 
-if __name__ == "__main__":
+def report(words):
     header("model", "distinct values", "`rvs`", "`likelihood`", "one at a time")
     for name, build in MODELS.items():
-        if " ".join(sys.argv[1:]) in name:
+        if has_words(name, words):
             row(name, *measure(build))

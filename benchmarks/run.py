@@ -1,12 +1,15 @@
 """Time every job, each in a fresh process, and print Markdown tables.
 
     pip install ".[bench,fast]"      # icepool needs Python 3.12 or later
-    python benchmarks/run.py [icepool] [storm] [import] [jobs] [routes]
-    python benchmarks/run.py grid [--large] [words in a model's name]     # see grid.py
+    python benchmarks/run.py [icepool] [storm] [games] [import] [jobs] [routes] [observed]
+    python benchmarks/run.py grid [--large] [--query=NAME ...]
 
-It needs a Unix, for peak memory. It exits with 1 if two results that must agree do not.
+With no part named, it runs all but the grid. `--only WORD` keeps the rows that have that word.
+It needs a Unix, for peak memory. It exits with 1 if two results that must agree do not, or if one
+of the games misses its target.
 """
 
+import argparse
 import hashlib
 import importlib.util
 import json
@@ -19,8 +22,9 @@ import time
 from fractions import Fraction
 from functools import partial
 
+# The parts that import bingoprob are loaded on use: its import is timed, and reads the environment.
 import grid
-from harness import WITHOUT_GMPY2, header, row
+from harness import WITHOUT_GMPY2, has_words, header, row
 
 REPEATS = 15
 LARGE_REPEATS = 3  # for the jobs that take icepool seconds
@@ -86,7 +90,7 @@ def measure(kind, name, repeats=1, gmpy2=False):
     )
 
 
-def against_icepool():
+def against_icepool(words):
     if importlib.util.find_spec("icepool") is None:
         print("\nicepool is not installed, so the ratios are left out.")
         return True
@@ -95,6 +99,8 @@ def against_icepool():
     header("job", "icepool, ms", "bingoprob, ms", "ratio", "equal results")
     agreed = True
     for name in (job.__name__ for job in jobs.AGAINST_ICEPOOL):
+        if not has_words(name, words):
+            continue
         # In turns, so that a busy moment slows both alike.
         repeats = LARGE_REPEATS if name.startswith("album") else REPEATS
         turns = [(measure("icepool", name), measure("ours", name)) for _ in range(repeats)]
@@ -107,7 +113,7 @@ def against_icepool():
     return agreed
 
 
-def against_storm():
+def against_storm(words):
     if importlib.util.find_spec("stormpy") is None:
         print("\nstormpy is not installed, so the ratios are left out.")
         return True
@@ -119,6 +125,8 @@ def against_storm():
         "70": "mean for 70 items",
     }
     for name, question in questions.items():
+        if not has_words(question, words):
+            continue
         runs = [
             measure(kind, name, 3 if name == "7" else 1)
             for kind in ("storm", "as_process", "as_preset")
@@ -126,23 +134,27 @@ def against_storm():
         equal = len({digest for _, _, digest in runs}) == 1
         row(question, *(f"{seconds:.3f}" for seconds, _, _ in runs), "yes" if equal else "NO")
         agreed &= equal
-    return importlib.import_module("games_and_storm").main() and agreed
+    return agreed
 
 
-def import_times():
+def import_times(words):
     header("import", "ms")
     for name in ("sympy", "bingoprob"):
+        if not has_words(name, words):
+            continue
         row(name, f"{1000 * measure('import', name, REPEATS)[0]:.0f}")
     return True
 
 
-def timed_jobs():
+def timed_jobs(words):
     import jobs
 
     has_gmpy2 = importlib.util.find_spec("gmpy2") is not None
     header("job", "target, s", "s", "peak MB", "s with gmpy2", "result")
     digests, agreed = {}, True
     for index, job in enumerate(jobs.TIMED):
+        if not has_words(job.name, words):
+            continue
         seconds, megabytes, digests[job] = measure("ours", index)
         result, faster = digests[job], ""
         if has_gmpy2 and job is not jobs.BASELINE:
@@ -150,15 +162,19 @@ def timed_jobs():
             faster, result = f"{other_seconds:.2f}", result if other == result else "DIFFERS"
         row(job.name, job.target or "", f"{seconds:.2f}", megabytes, faster, result)
         agreed &= result != "DIFFERS"
-    return agreed and digests[jobs.BASELINE] == digests[jobs.EXACT_HALL]
+    if jobs.BASELINE in digests and jobs.EXACT_HALL in digests:
+        agreed &= digests[jobs.BASELINE] == digests[jobs.EXACT_HALL]
+    return agreed
 
 
-def special_routes():
+def special_routes(words):
     from routes import PAIRS
 
     header("route", "s", "in place of", "s", "case")
     agreed = True
     for index, pair in enumerate(PAIRS):
+        if not has_words(" ".join(pair), words):
+            continue
         (fast, _, found), (slow, _, expected) = (measure(k, index) for k in ("special", "general"))
         slower = "refused" if expected == "refused" else f"{slow:.3f}"
         special, general = (f"`{names.split()[-1]}`" for names in pair[:2])
@@ -167,23 +183,55 @@ def special_routes():
     return agreed
 
 
+def games_with_choices(words):
+    import games_and_storm
+
+    return games_and_storm.report(words)
+
+
+def samples_and_likelihoods(words):
+    import observed
+
+    observed.report(words)
+    return True
+
+
+# Each prints its table, and says whether it passed.
+PARTS = {
+    "icepool": against_icepool,
+    "storm": against_storm,
+    "games": games_with_choices,
+    "import": import_times,
+    "jobs": timed_jobs,
+    "routes": special_routes,
+    "observed": samples_and_likelihoods,
+}
+
+
+def read_arguments(arguments):
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; or grid alone")
+    parser.add_argument("--only", nargs="+", default=[], help="only rows with all of these words")
+    parser.add_argument("--large", action="store_true", help="the grid at ten times the size")
+    parser.add_argument("--query", action="append", choices=grid.QUERIES, help="a grid's column")
+    asked = parser.parse_args(arguments)
+    if asked.parts != ["grid"]:
+        if not set(asked.parts) <= set(PARTS):
+            parser.error(f"choose parts from {', '.join(PARTS)}; or grid alone")
+        if asked.large or asked.query:
+            parser.error("--large and --query are for the grid")
+    return asked
+
+
 def main(arguments):
     if arguments[:1] == ["--child"]:
         return child(*arguments[1:])
-    if arguments[:1] == ["grid"]:
-        return grid.main(arguments[1:])
-    parts = {
-        "icepool": against_icepool,
-        "storm": against_storm,
-        "import": import_times,
-        "jobs": timed_jobs,
-        "routes": special_routes,
-    }
-    if unknown := set(arguments) - set(parts):
-        return f"unknown part {unknown.pop()!r}: choose from {', '.join(parts)}, or grid alone"
+    asked = read_arguments(arguments)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    agreed = [parts[name]() for name in arguments or parts]
-    return 0 if all(agreed) else "results that must agree differ"
+    if asked.parts == ["grid"]:
+        return grid.report(asked.only, asked.large, asked.query or list(grid.QUERIES))
+    passed = [PARTS[name](asked.only) for name in asked.parts or PARTS]
+    return 0 if all(passed) else "results that must agree differ, or a game misses its target"
 
 
 if __name__ == "__main__":

@@ -1,15 +1,10 @@
 """Two models in Storm's exact engine, or its floats (pip install stormpy==2.0.0).
 
-    python storm_baseline.py radiance ITEMS [PULLS]
-    python storm_baseline.py pig GOAL
-
-It prints the seconds taken, and then the answer: the mean pulls under Capturing Radiance or, with
-PULLS, the chance of having the items by then; or the fewest turns on average in solitaire Pig.
+`radiance` is the mean pulls under Capturing Radiance or, with `pulls`, the chance of having the
+items by then. `pig` is the fewest turns on average in solitaire Pig.
 """
 
-import sys
 import tempfile
-import time
 from fractions import Fraction
 
 import stormpy
@@ -58,11 +53,3 @@ def radiance(items, pulls=None, exact=True):
 
 def pig(goal, exact=True):
     return check(PIG.replace("GOAL", str(goal)), f"Rmin=? [F score+turn>={goal}]", exact)
-
-
-if __name__ == "__main__":
-    sys.set_int_max_str_digits(0)
-    model = {"radiance": radiance, "pig": pig}[sys.argv[1]]
-    start = time.process_time()
-    value = model(*map(int, sys.argv[2:]))
-    print(time.process_time() - start, float(value))
