@@ -31,8 +31,17 @@ class Mend:
 class BingoprobError(Exception):
     """Base class of every error that the library raises on purpose.
 
-    The message is its `cause`, and then its `mends`: the arguments that would help, as data.
+    The message is its `cause`, and then its `mends`.
 
+    Attributes
+    ----------
+    cause : str
+        What is wrong.
+    mends : tuple
+        The arguments that would help, as data.
+
+    Examples
+    --------
     >>> from bingoprob import Collection
     >>> try:
     ...     Collection()
@@ -54,6 +63,8 @@ class BingoprobError(Exception):
 class InputError(BingoprobError, ValueError):
     """A value or a model that cannot be used. The message names it, and what would help.
 
+    Examples
+    --------
     >>> from bingoprob import Collection
     >>> Collection(0)
     Traceback (most recent call last):
@@ -64,6 +75,8 @@ class InputError(BingoprobError, ValueError):
 class TooLarge(BingoprobError):
     """A job past the limits of work or memory. The message says what to do.
 
+    Examples
+    --------
     >>> from bingoprob import BINGO90
     >>> BINGO90.calls(cards=10**9).mean()  # doctest: +ELLIPSIS
     Traceback (most recent call last):

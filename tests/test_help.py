@@ -46,6 +46,21 @@ def test_help_shows_no_private_field(name):
     assert re.findall(r"(?<![\w.)}])_[a-z]\w*", text) == []
 
 
+@pytest.mark.parametrize(("name", "call"), list(calls()))
+def test_a_call_of_several_arguments_lists_each(name, call):
+    kinds = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+    parameters = inspect.signature(call).parameters.values()
+    arguments = {each.name for each in parameters if each.kind not in kinds} - {"self"}
+    text = inspect.getdoc(call)
+    assert "chance" not in text.splitlines()[0].replace("`chance`", "")
+    if len(arguments) > 2:
+        listed = text.partition("Parameters\n----------\n")[2].partition("\n\n")[0]
+        names = re.findall(r"^\w[\w, ]*?(?= :|$)", listed, re.MULTILINE)
+        assert set(", ".join(names).split(", ")) >= arguments
+        assert "Examples\n--------\n" in text
+        assert isinstance(call, type) or "Returns\n-------\n" in text
+
+
 SCRIPT = """
 from decimal import Decimal
 from fractions import Fraction

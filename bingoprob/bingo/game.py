@@ -52,15 +52,32 @@ Cards = Card | Iterable[Card | str | Iterable[Any]]  # each a Card, a text or a 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Game(Recorded, metaclass=Public):
-    """Cards of `rows` × `columns` cells, with numbers from `balls` balls (default: one a cell).
+    """The rules of a bingo game, and the questions that can be asked of it.
 
-    `free` is "centre", a list of 0-based (row, column), or a picture. With `lettered`, each column
-    takes its numbers from its own equal share of the balls. `lines` says what a "line" is; the
-    default is rows, columns and a square's diagonals. With `replace`, balls go back in the cage.
-    With a `pity`, each call that marks nothing new earns points, which buy cells.
+    `BINGO75`, `BINGO90`, `BINGO80` and `BINGO30` are ready made.
 
-    >>> Game(3, 3, free="centre").calls("line").mean()
-    Exact(243, 70)
+    Parameters
+    ----------
+    rows, columns : int
+        The size of a card.
+    balls : int, optional
+        The balls from which a card takes its numbers. The default is one for each cell.
+    free : str or list, optional
+        The free cells: "centre", a list of 0-based (row, column), or a picture.
+    lettered : bool
+        Whether each column takes its numbers from its own equal share of the balls.
+    lines : Pattern or str, optional
+        What a "line" is. The default is rows, columns and a square's diagonals.
+    replace : bool
+        Whether balls go back in the cage.
+    pity : Pity, optional
+        With it, each call that marks nothing new earns points, which buy cells.
+
+    Examples
+    --------
+    >>> american = Game(5, 5, 75, free="centre", lettered=True)
+    >>> american.calls("line").mean(digits=6)
+    Decimal('41.3686')
     """
 
     _position: Position
@@ -85,7 +102,10 @@ class Game(Recorded, metaclass=Public):
     def rows(self) -> int:
         """The rows of a card.
 
-        >>> Game(3, 5, 90).rows
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.rows
         3
         """
         return self._position.rules.grid.rows
@@ -94,7 +114,10 @@ class Game(Recorded, metaclass=Public):
     def columns(self) -> int:
         """The columns of a card.
 
-        >>> Game(3, 5, 90).columns
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.columns
         5
         """
         return self._position.rules.grid.columns
@@ -103,8 +126,11 @@ class Game(Recorded, metaclass=Public):
     def balls(self) -> int:
         """The balls of the whole game, with any that are already out.
 
-        >>> Game(3, 3, free="centre").balls
-        8
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.given("B7, G57").balls
+        75
         """
         return self._position.rules.balls
 
@@ -112,7 +138,10 @@ class Game(Recorded, metaclass=Public):
     def rules(self) -> str:
         """The game in words.
 
-        >>> Game(3, 5, 90, lines="row").rules
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.rules
         '3×5 unlettered cards, 90 balls; a line is a row'
         """
         return self._position.describe()
@@ -136,13 +165,28 @@ class Game(Recorded, metaclass=Public):
     def calls(self, win: Win = "line", cards: CountLike | Cards = 1) -> Distribution:
         """The call on which the first card wins.
 
-        `win` is a Pattern, or text such as "2 lines". `cards` is a number of random cards under one
-        caller, or the very cards that are held: a Card, or a list of Cards, texts or lists of rows.
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        cards : int, Card or list
+            A number of random cards under one caller, or the very cards that are held: a Card, or
+            a list of Cards, texts or lists of rows.
 
-        >>> Game(2, 2, 6).calls("row").cdf(2)
-        Exact(2, 15)
-        >>> Game(2, 2, 6).calls("row", ["1 2 / 3 4", "1 5 / 2 6"]).cdf(2)
-        Exact(4, 15)
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, BINGO90
+        >>> BINGO75.calls("line").median()
+        42
+        >>> BINGO90.calls("full house", cards=100).mean(digits=4)
+        Decimal('66.52')
+        >>> ticket = Card("4 23 41 62 80 / 11 35 56 67 88 / 7 28 49 73 90")
+        >>> BINGO90.calls("row", ticket).cdf(5)
+        Exact(1, 14649756)
         """
         node = read_win(win)
         if isinstance(cards, Card) or is_list(cards):
@@ -166,21 +210,44 @@ class Game(Recorded, metaclass=Public):
     def counts(self, win: Win = "line") -> tuple[int, ...]:
         """For each number of hits, how many markings of one card win. Free cells are not hits.
 
-        `win` is a Pattern, or text such as "2 lines".
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
 
-        >>> Game(2, 2).counts("row")
-        (0, 0, 2, 4, 1)
+        Returns
+        -------
+        tuple of int
+            Entry k is for k hits.
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.counts("line")[:7]
+        (0, 0, 0, 0, 4, 88, 912)
         """
         return plan.winning_markings(self._position, self._position.goal(read_win(win)))
 
     @job
     def hits(self, calls: CountLike) -> Distribution:
-        """One card's hits after that many more `calls`, with those it already has.
+        """One card's hits after some more calls, with those it already has.
 
         Free and bought cells are not hits. Unless balls are replaced, the law is hypergeometric.
 
-        >>> Game(2, 2, 10).hits(3).pmf(2)
-        Exact(3, 10)
+        Parameters
+        ----------
+        calls : int
+            The number of calls from now.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.hits(30).mean()
+        Exact(48, 5)
         """
         count = self._position.read_calls(calls)
         law = plan.hits(self._position, count)
@@ -199,14 +266,26 @@ class Game(Recorded, metaclass=Public):
         style: Style = "decimal",
         caption: str | bool | None = None,
     ) -> Table:
-        """The hypergeometric sum behind one card's `calls(win).cdf(calls)`, a row for each hit.
+        """The hypergeometric sum behind one card's ``calls(win).cdf(calls)``, hit by hit.
 
-        `win` is a Pattern, or text such as "2 lines". Give one of `places` (decimal places; default
-        6), `digits` (significant digits) and `exact` (fractions). `style` writes a chance as
-        "decimal", "percent" or "one in". `caption` is text, or True to state the rules.
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        calls : int
+            The number of calls from now.
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
 
-        >>> Game(2, 2, 5).breakdown("row", 2, exact=True).records()[-1]["product"]
-        Exact(1, 5)
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.breakdown("row", 5, exact=True).records()[-1]["product"]
+        Exact(1, 14649756)
         """
         node = read_win(win)
         count = self._position.read_calls(calls)
@@ -218,10 +297,21 @@ class Game(Recorded, metaclass=Public):
 
     @job
     def completed(self, win: Win, calls: CountLike) -> Distribution:
-        """How many of the distinct shapes of `win` one card has complete after that many `calls`.
+        """How many of the distinct shapes of `win` one card has complete after some calls.
 
-        `win` is a Pattern, or text such as "2 lines". It may not be joined by "and".
+        Parameters
+        ----------
+        win : Pattern or str
+            The shapes to count, such as "line". It may not be joined by "and".
+        calls : int
+            The number of calls from now.
 
+        Returns
+        -------
+        Distribution
+
+        Notes
+        -----
         With pity, all the calls are made first, and the way of spending decides what is bought:
 
         - "last" buys the cells of a nearest `win`, if the points can finish one, and nothing more.
@@ -229,8 +319,11 @@ class Game(Recorded, metaclass=Public):
         - "best" buys the cells that complete the most shapes, with all the points that it needs.
         - "asap" has bought a cell whenever the points allowed. It is defined for "blackout" only.
 
-        >>> Game(2, 2).completed("line", 3).mean()
-        Exact(3, 1)
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.completed("row", 60).mean(digits=4)
+        Decimal('0.3728')
         """
         position = self._position
         node = read_win(win)
@@ -244,13 +337,26 @@ class Game(Recorded, metaclass=Public):
 
     @job
     def away(self, win: Win, calls: CountLike) -> Distribution:
-        """The cells that one card lacks for its nearest `win` after that many `calls` (0: won).
+        """The cells that one card lacks for its nearest `win` after some calls; 0 if it has won.
 
-        `win` is a Pattern, or text such as "2 lines". With pity, a card whose points can finish the
-        win has won.
+        With pity, a card whose points can finish the win has won.
 
-        >>> Game(2, 2).away("row", 2).pmf(1)
-        Exact(2, 3)
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        calls : int
+            The number of calls from now.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.away("full house", 70).pmf(1, digits=4)
+        Decimal('0.08440')
         """
         node = read_win(win)
         count = self._position.read_calls(calls)
@@ -272,15 +378,30 @@ class Game(Recorded, metaclass=Public):
         within: CountLike | None = None,
         on: CountLike | None = None,
     ) -> Distribution:
-        """How many of that many random `cards` make `win` on the ending call.
+        """How many cards make `win` on the ending call.
 
-        `win` is a Pattern, or text such as "2 lines". With `within`, there are 0 winners unless the
-        game ends by that call. With `on`, it is given that the game ends on that call.
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        cards : int
+            The number of random cards, under one caller.
+        within : int, optional
+            There are 0 winners unless the game ends by this call.
+        on : int, optional
+            It is given that the game ends on this call. Give `within` or `on`, not both.
 
-        >>> Game(1, 1, 4).winners("line", 2).pmf(2)
-        Exact(1, 4)
-        >>> Game(1, 1, 4).winners("line", 2, within=1).pmf(0)
-        Exact(9, 16)
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.winners("full house", cards=50).pmf(1, digits=4)
+        Decimal('0.8931')
+        >>> BINGO90.winners("full house", cards=50, within=60).pmf(0, digits=4)
+        Decimal('0.9435')
         """
         if within is not None and on is not None:
             raise InputError("give either within or on, not both")
@@ -305,13 +426,30 @@ class Game(Recorded, metaclass=Public):
     def share(
         self, win: Win, mine: CountLike, cards: CountLike, within: CountLike | None = None
     ) -> Distribution:
-        """The part of the prize for `win` that `mine` of that many random `cards` take.
+        """The part of the prize that a player's cards take, where the winners split it evenly.
 
-        The winners split it evenly. With `within`, it is paid only if the game ends by that call.
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        mine : int
+            How many of the cards are the player's.
+        cards : int
+            The number of random cards in all, with the player's.
+        within : int, optional
+            The prize is paid only if the game ends by this call.
 
-        >>> part = Game(1, 1, 4).share("line", mine=1, cards=2)
-        >>> part.pmf([0, "1/2", 1])
-        [Exact(3, 8), Exact(1, 4), Exact(3, 8)]
+        Returns
+        -------
+        Distribution
+            Its values are fractions from 0 to 1.
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> part = BINGO90.share("full house", mine=6, cards=30)
+        >>> part.pmf([0, "1/2", 1], digits=3)
+        [Decimal('0.781'), Decimal('0.0301'), Decimal('0.182')]
         """
         node = read_win(win)
         count = read_hall(cards)
@@ -339,13 +477,30 @@ class Game(Recorded, metaclass=Public):
     def chance(
         self, win: Win, called: Called, cards: CountLike = 1, digits: CountLike | None = None
     ) -> Exact | Decimal:
-        """The chance that the very balls `called` give `win` to any of that many random `cards`.
+        """The probability that the very balls `called` give `win` to some random card.
 
-        `called` is a list, or text such as "B7, G57". Unlike `given`, this does not assume that
-        nobody has won with them. With `digits`, a Decimal of that many proven significant digits.
+        Unlike `given`, this does not assume that nobody has won with them.
 
-        >>> Game(1, 2, 4, lettered=True).chance("row", [1, 3])
-        Exact(1, 4)
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        called : str or list
+            The balls, as a list or as text such as "B7, G57".
+        cards : int
+            The number of random cards, under one caller.
+        digits : int, optional
+            Give a Decimal of this many proven significant digits.
+
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.chance("line", "B7, I22, G57, O70")
+        Exact(1, 16875)
         """
         count = read_hall(cards)
         later = self._position.after_calls(called)
@@ -357,12 +512,24 @@ class Game(Recorded, metaclass=Public):
 
     @job
     def near_misses(self, win: Win, cards: CountLike) -> Distribution:
-        """How many of that many random `cards` are one cell short of `win` at the ending call.
+        """How many cards are one cell short of `win` at the ending call.
 
-        `win` is a Pattern, or text such as "2 lines".
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        cards : int
+            The number of random cards, under one caller.
 
-        >>> Game(1, 1, 4).near_misses("line", 2).mean()
-        Exact(3, 4)
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.near_misses("full house", cards=50).mean(digits=4)
+        Decimal('4.794')
         """
         node = read_win(win)
         count = read_hall(cards)
@@ -377,10 +544,22 @@ class Game(Recorded, metaclass=Public):
     def race(self, a: Win, b: Win, cards: CountLike = 1) -> Race:
         """Whether some card has `a` before any card has `b`, after, or on the same call.
 
-        `a` and `b` are Patterns or texts, and `cards` is the number of random cards.
+        Parameters
+        ----------
+        a, b : Pattern or str
+            The two ways to win.
+        cards : int
+            The number of random cards, under one caller.
 
-        >>> Game(2, 2).race("row", "column").tie()
-        Exact(1, 3)
+        Returns
+        -------
+        Race
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> BINGO75.race("row", "column").tie(digits=4)
+        Decimal('0.07205')
         """
         first, second = read_win(a), read_win(b)
         count = read_hall(cards)
@@ -391,13 +570,26 @@ class Game(Recorded, metaclass=Public):
 
     @job
     def stages(self, wins: Win | Iterable[Win], cards: CountLike | Cards = 1) -> Stages:
-        """One draw that runs on through several `wins`, such as a row, two rows and a full house.
+        """One draw that runs on through several wins, such as a row, two rows and a full house.
 
-        `wins` lists Patterns or texts. `cards` is a number of random cards, which must be
-        unlettered if there are several, or the one Card that is held. After `given(called=...)`,
-        no card has made any of the wins yet.
+        After ``given(called=...)``, no card has made any of the wins yet.
 
-        >>> Game(3, 5, 90).stages(["row", "2 rows"]).gap(0, 1).mean()
+        Parameters
+        ----------
+        wins : list of Pattern or str
+            The win of each stage.
+        cards : int or Card
+            A number of random cards, which must be unlettered if there are several, or the one
+            Card that is held.
+
+        Returns
+        -------
+        Stages
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.stages(["row", "2 rows"]).gap(0, 1).mean()
         Exact(2275, 176)
         """
         return read_stages(self._position, wins, cards)
@@ -413,17 +605,30 @@ class Game(Recorded, metaclass=Public):
         style: Style = "decimal",
         caption: str | bool | None = None,
     ) -> Table:
-        """For each number of `cards`: the mean call, winners and near misses, and a sole winner.
+        """For each size of hall: the mean call, winners and near misses, and a sole winner.
 
-        `win` is a Pattern, text such as "2 lines", or a list of several. Give one of `places`
-        (default 6), `digits` (significant digits) and `exact` (fractions). `style` writes a chance
-        as "decimal", "percent" or "one in". `caption` is text, or True to state the rules. Each
-        cell has a budget of its own.
+        Each cell has a budget of its own.
 
-        >>> Game(3, 3, 30, lettered=True).hall("line", [1, 10], places=2)
+        Parameters
+        ----------
+        win : Pattern, str or list of them
+            The way to win, such as "2 lines", or several.
+        cards : int or list of int
+            The numbers of random cards.
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.hall("full house", [10, 50], places=2)
         cards  mean call  mean winners  sole winner  mean near misses
-            1      14.79          1.00            1              0.00
-           10       7.65          1.21         0.83              5.00
+           10      76.05          1.11         0.90              2.41
+           50      69.28          1.12         0.89              4.79
         """
         tables = GameTables(self._position, Rounding.read(places, digits, exact, style), caption)
         wins = _listed(win, "win")
@@ -441,13 +646,25 @@ class Game(Recorded, metaclass=Public):
         style: Style = "decimal",
         caption: str | bool | None = None,
     ) -> Table:
-        """The three chances of `race(a, b)` for each number of `cards`.
+        """The three probabilities of ``race(a, b)`` for each size of hall.
 
-        Give one of `places` (decimal places; default 6), `digits` (significant digits) and `exact`
-        (fractions). `style` writes a chance as "decimal", "percent" or "one in". `caption` is text,
-        or True to state the rules.
+        Parameters
+        ----------
+        a, b : Pattern or str
+            The two ways to win.
+        cards : int or list of int
+            The numbers of random cards.
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
 
-        >>> Game(3, 3, 30, lettered=True).race_table("row", "column", [1, 100], places=4)
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO30
+        >>> BINGO30.race_table("row", "column", [1, 100], places=4)
         cards  row first  column first     tie
             1     0.4214        0.4214  0.1571
           100     0.5352        0.4100  0.0548
@@ -465,15 +682,34 @@ class Game(Recorded, metaclass=Public):
         style: Style = "decimal",
         caption: str | bool | None = None,
     ) -> Table:
-        """The `counts` of one or more `wins`, side by side.
+        """The `counts` of one or more wins, side by side.
 
-        `places`, `digits`, `exact`, `style` and `caption` are as in `table`.
+        Parameters
+        ----------
+        wins : Pattern, str or list of them
+            The ways to win, one for each column.
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
 
-        >>> Game(1, 2).counts_table(["row", "column"])
-        hits  row  column
-           0    0       0
-           1    0       2
-           2    1       1
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO30
+        >>> BINGO30.counts_table(["row", "line"])
+        hits  row  line
+           0    0     0
+           1    0     0
+           2    0     0
+           3    3     8
+           4   18    48
+           5   45    98
+           6   57    82
+           7   36    36
+           8    9     9
+           9    1     1
         """
         tables = GameTables(self._position, Rounding.read(places, digits, exact, style), caption)
         return tables.counts({str(win): self.counts(win) for win in _listed(wins, "wins")})
@@ -489,26 +725,58 @@ class Game(Recorded, metaclass=Public):
         cards: CountLike = 1,
         disjoint: bool = False,
     ) -> PayTable:
-        """What a card is paid, or several. `prizes` lists Prizes, or maps wins to amounts.
+        """What a card is paid, or several.
 
-        `calls` is the limit of the prizes that have none, and `stake` is a card's price. `pay` is
-        "highest" (of equal amounts, the first listed), "first" (the first listed that is won),
-        "all", or "supersede" (each won shape, unless it lies inside a larger won shape). That many
-        random `cards` play the same balls; if they are `disjoint`, they share no number.
+        Parameters
+        ----------
+        prizes : list of Prize, or mapping
+            The Prizes, or wins mapped to amounts.
+        calls : int, optional
+            The limit of the prizes that have none.
+        stake : number
+            The price of a card.
+        pay : {"highest", "first", "all", "supersede"}
+            Which of the prizes won are paid: the highest (of equal amounts, the first listed); the
+            first listed; all; or each won shape, unless it lies inside a larger won shape.
+        cards : int
+            The number of random cards, which play the same balls.
+        disjoint : bool
+            Whether those cards share no number.
 
-        >>> Game(1, 2, 4).pay_table({"blackout": 6, "column": 1}, calls=2).return_to_player()
-        Exact(5, 3)
+        Returns
+        -------
+        PayTable
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> pays = BINGO75.pay_table({"X": 50, "corners": 5}, calls=40)
+        >>> pays.return_to_player(digits=4)
+        Decimal('0.5811')
         """
         return read_pay_table(self._position, prizes, calls, stake, pay, cards, disjoint)
 
     @job
     def cards_needed(self, win: Win, within: CountLike, chance: NumberLike) -> int:
-        """The fewest random cards that end the game `within` that many calls with `chance`.
+        """The fewest random cards that end the game in time, with a given probability.
 
-        `win` is a Pattern, or text such as "2 lines". `chance` is a probability, such as 0.5 or
-        "50%".
+        Parameters
+        ----------
+        win : Pattern or str
+            The way to win, such as "2 lines": see `Pattern`.
+        within : int
+            The call by which the game must end.
+        chance : number
+            The least probability of that, such as 0.5 or "50%".
 
-        >>> Game(3, 5, 90).cards_needed("row", within=20, chance="50%")
+        Returns
+        -------
+        int
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> BINGO90.cards_needed("row", within=20, chance="50%")
         655
         """
         position = self._position
@@ -546,14 +814,32 @@ class Game(Recorded, metaclass=Public):
         """The Game from now on: after the balls `called`, or from one card's `marked` cells.
 
         Calls are then counted from now, and each query assumes that no card has yet made its win.
-        With `marked`, `calls` is how many balls are out in all, and `points` are pity points.
-        `called` is a list, or text such as "B7, g-57 12"; in an unlettered game it may be words, as
-        in "apple, fig". `marked` is a picture, or a list of 0-based (row, column).
 
-        >>> Game(2, 2, 6).given(called="1, 2").calls("row", ["1 3 / 2 4"]).cdf(1)
-        Exact(1, 2)
-        >>> Game(2, 2, 6).given(marked="X./..", calls=2).calls("row").cdf(1)
-        Exact(1, 4)
+        Parameters
+        ----------
+        called : str or list, optional
+            The balls that are out, as a list or as text such as "B7, g-57 12". In an unlettered
+            game they may be words, as in "apple, fig".
+        marked : str or list, optional
+            In place of `called`, the marked cells: a picture, or a list of 0-based (row, column).
+        calls : int, optional
+            With `marked`, how many balls are out in all.
+        points : int
+            The pity points in hand.
+
+        Returns
+        -------
+        Game
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75, BINGO90
+        >>> ticket = Card("4 23 41 62 80 / 11 35 56 67 88 / 7 28 49 73 90")
+        >>> BINGO90.given(called="4, 23, 41, 62, 9").calls("row", ticket).cdf(1)
+        Exact(1, 85)
+        >>> later = BINGO75.given(marked="XXXX./...../...../...../.....", calls=20)
+        >>> later.calls("line").cdf(1)
+        Exact(1, 55)
         """
         if called is not None and (marked is not None or calls is not None):
             raise InputError("give either called, or marked with calls, not both")

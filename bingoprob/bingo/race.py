@@ -15,10 +15,17 @@ from bingoprob.stored import Stored
 
 @dataclass(frozen=True, repr=False)
 class Race(Stored, metaclass=Public):
-    """Which of two wins comes first. Made by `Game.race(a, b)`; `rules` states it in words.
+    """Which of two wins comes first. It is made by ``Game.race(a, b)``.
 
-    >>> from bingoprob import Game
-    >>> race = Game(2, 2).race("row", "column")
+    Attributes
+    ----------
+    rules : str
+        The race in words.
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> race = BINGO75.race("row", "column")
     >>> race.first() + race.second() + race.tie()
     Exact(1, 1)
     """
@@ -39,13 +46,22 @@ class Race(Stored, metaclass=Public):
     @overload
     def first(self, digits: CountLike) -> Decimal: ...
     def first(self, digits: CountLike | None = None) -> Exact | Decimal:
-        """The chance that some card has a before any card has b.
+        """The probability that some card has `a` before any card has `b`.
 
-        It is an Exact; with `digits`, a Decimal correctly rounded to that many significant digits.
+        Parameters
+        ----------
+        digits : int, optional
+            Give a Decimal of this many proven significant digits.
 
-        >>> from bingoprob import Game
-        >>> Game(2, 2).race("row", "column").first()
-        Exact(1, 3)
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO30
+        >>> BINGO30.race("row", "column", cards=100).first(digits=4)
+        Decimal('0.5352')
         """
         return self._chance(0, digits)
 
@@ -54,13 +70,22 @@ class Race(Stored, metaclass=Public):
     @overload
     def second(self, digits: CountLike) -> Decimal: ...
     def second(self, digits: CountLike | None = None) -> Exact | Decimal:
-        """The chance that some card has b before any card has a.
+        """The probability that some card has `b` before any card has `a`.
 
-        It is an Exact; with `digits`, a Decimal correctly rounded to that many significant digits.
+        Parameters
+        ----------
+        digits : int, optional
+            Give a Decimal of this many proven significant digits.
 
-        >>> from bingoprob import Game
-        >>> Game(2, 2).race("row", "column").second(digits=3)
-        Decimal('0.333')
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO30
+        >>> BINGO30.race("row", "column", cards=100).second(digits=4)
+        Decimal('0.4100')
         """
         return self._chance(1, digits)
 
@@ -69,12 +94,21 @@ class Race(Stored, metaclass=Public):
     @overload
     def tie(self, digits: CountLike) -> Decimal: ...
     def tie(self, digits: CountLike | None = None) -> Exact | Decimal:
-        """The chance that the first a and the first b come on the same call.
+        """The probability that the first `a` and the first `b` come on the same call.
 
-        It is an Exact; with `digits`, a Decimal correctly rounded to that many significant digits.
+        Parameters
+        ----------
+        digits : int, optional
+            Give a Decimal of this many proven significant digits.
 
-        >>> from bingoprob import Game
-        >>> Game(2, 2).race("row", "column").tie()
-        Exact(1, 3)
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO30
+        >>> BINGO30.race("row", "column", cards=100).tie(digits=4)
+        Decimal('0.05475')
         """
         return self._chance(2, digits)

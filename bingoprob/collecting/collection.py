@@ -45,15 +45,41 @@ _LONGEST_TO_TYPE = 10**40
 
 @dataclass(frozen=True, init=False, repr=False)
 class Collection(Recorded, metaclass=Public):
-    """`size` kinds to collect by independent draws.
+    """Kinds to collect by independent draws: the coupon collector's problem.
 
-    `weights` are relative, one for each kind. `blank` is the chance that a draw gives nothing; for
-    drop rates that total less than 1, it is the rest.
-    A kind is held once all its `copies` are. A `pack` holds distinct kinds, and counts as one draw.
-    `pity` lets duplicates buy missing kinds.
+    Parameters
+    ----------
+    size : int, optional
+        The number of kinds. It may be left out if `weights` are given.
+    weights : list of numbers, optional
+        Relative weights, one for each kind, such as 3, "1/8" or "2.5%". By default all are equal.
+    blank : number, optional
+        The probability that a draw gives nothing; by default 0. For drop rates that total less
+        than 1, it is the rest.
+    copies : int
+        A kind is held once this many copies of it are. It does not go with `pack` or `pity`.
+    pack : int
+        The distinct kinds in a pack, which counts as one draw. The weights must be equal.
+    pity : Pity, optional
+        A rule by which duplicates buy missing kinds.
 
-    >>> Collection(6).draws().mean()
-    Exact(147, 10)
+    Attributes
+    ----------
+    size, copies, pack : int
+        As they were read.
+    weights : tuple of Exact, or None
+        None if none were given.
+    blank : Exact
+        As it was read.
+    pity : Pity or None
+        As it was given.
+
+    Examples
+    --------
+    The packs of five that fill an album of 682 stickers:
+
+    >>> Collection(682, pack=5).draws().mean(digits=6)
+    Decimal('966.401')
     >>> Collection(36, pity=Pity(cost=10)).draws().support()
     (36, 351)
     """
@@ -181,10 +207,21 @@ class Collection(Recorded, metaclass=Public):
 
     @job
     def draws(self, need: CountLike | None = None) -> Distribution:
-        """The draws (packs, if `pack` > 1) from now until `need` kinds are held; default all.
+        """The draws from now until enough kinds are held. With a `pack`, they are packs.
 
-        >>> Collection(4).draws(need=2).mean()
-        Exact(7, 3)
+        Parameters
+        ----------
+        need : int, optional
+            How many kinds must be held, with those already owned. The default is all.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> Collection(682, pack=5).draws(need=632).mean(digits=5)
+        Decimal('354.51')
         """
         goal = self.size
         if need is not None:
@@ -203,10 +240,21 @@ class Collection(Recorded, metaclass=Public):
 
     @job
     def distinct(self, draws: CountLike) -> Distribution:
-        """The kinds held after that many more `draws`, with those owned and those bought.
+        """The kinds held after some more draws, with those owned and those bought.
 
-        >>> Collection(4).distinct(2).pmf(2)
-        Exact(3, 4)
+        Parameters
+        ----------
+        draws : int
+            The number of draws from now. With a `pack`, they are packs.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> Collection(682, pack=5).distinct(100).mean(digits=5)
+        Decimal('355.25')
         """
         made = read_count(draws, "draws")
         law: Law
@@ -222,12 +270,22 @@ class Collection(Recorded, metaclass=Public):
     ) -> Collection:
         """The Collection from now on. The arguments state the whole present position.
 
-        `owned` is a count or, where weights differ, the 0-based indices of the kinds. With
-        `copies`, those kinds are complete and the others have no copy yet. `points` are the pity
-        points in hand.
+        Parameters
+        ----------
+        owned : int or list of int
+            How many kinds are held or, where weights differ, their 0-based indices. With `copies`,
+            those kinds are complete and the others have no copy yet.
+        points : int
+            The pity points in hand.
 
-        >>> Collection(4).given(owned=3).draws().mean()
-        Exact(4, 1)
+        Returns
+        -------
+        Collection
+
+        Examples
+        --------
+        >>> Collection(682, pack=5).given(owned=681).draws().mean()
+        Exact(682, 5)
         """
         indices: list[int] = []
         if is_list(owned):

@@ -6,7 +6,8 @@ missing kinds, of the chance that n draws complete none of them. By inclusion an
     P(at least r still missing) = Σ (-1)^(j - r) C(j - 1, r - 1) S_j(n).
 
 The S_j are the binomial moments of the number missing, and the partial sums lie on alternate sides
-of the whole. See "Bonferroni inequalities" in the Encyclopedia of Mathematics, (a1) and (a3).
+of the whole. These are Bonferroni's inequalities; see Feller, "An Introduction to Probability
+Theory and Its Applications", vol. 1.
 """
 
 import math

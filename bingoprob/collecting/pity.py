@@ -20,16 +20,35 @@ _WHEN_SPENT = {
 
 @dataclass(frozen=True, init=False)
 class Pity(Stored, metaclass=Public):
-    """Each draw that marks nothing new earns `earn` points, and `cost` points buy any cell.
+    """A rule by which each draw that marks nothing new earns points, which buy cells or kinds.
 
-    A purchase uses no draw. Each duplicate in a pack earns; a blank earns once. `spend` says when
-    the points are used:
+    A purchase uses no draw. Each duplicate in a pack earns; a blank earns once.
 
-    - `"last"` saves them until they finish the goal, and buys nothing before that.
-    - `"asap"` buys the rarest missing kind as soon as they allow, after each whole pack.
-    - `"best"` saves them as `"last"` does. For a bingo card's `completed`, it then buys the cells
-      that complete the most shapes. Every other answer is that of `"last"`.
+    Parameters
+    ----------
+    cost : int
+        The points that buy any one cell or kind.
+    earn : int
+        The points that such a draw earns.
+    spend : {"last", "asap", "best"}
+        When the points are used: see the notes.
 
+    Attributes
+    ----------
+    cost, earn : int
+        As they were read.
+    spend : str
+        The way of spending.
+
+    Notes
+    -----
+    - "last" saves the points until they finish the goal, and buys nothing before that.
+    - "asap" buys the rarest missing kind as soon as they allow, after each whole pack.
+    - "best" saves them as "last" does. For a bingo card's `completed`, it then buys the cells
+      that complete the most shapes. Every other answer is that of "last".
+
+    Examples
+    --------
     >>> from bingoprob import Collection
     >>> Collection(36, pity=Pity(cost=10)).draws().mean(digits=6)
     Decimal('75.3054')

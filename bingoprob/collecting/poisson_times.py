@@ -2,7 +2,10 @@
 
 Let draws arrive at rate 1, so that the kinds are independent. With S(t) the chance that the goal
 is not reached by time t, the draws X have E[C(X + j - 1, j)] = ∫ t^(j-1) / (j - 1)! S(t) dt. The
-case of the mean is derived at https://siyche.com/coupon-collector.
+case of the mean is in Flajolet, Gardy and Thimonier, "Birthday paradox, coupon collectors, caching
+algorithms and self-organizing search", Discrete Applied Mathematics 39 (1992); and for several
+copies, in Newman and Shepp, "The double dixie cup problem", American Mathematical Monthly 67
+(1960).
 
 The integral has three parts, each with a proven error: a flat start, where S is all but 1; panels
 of a Newton-Cotes rule, from `kernels/quadrature.py`; and a rest that is below a geometric series.

@@ -6,12 +6,16 @@ from bingoprob.symbolic.notation import Operand, count, formula, geometric_sum, 
 
 @formula(rate=or_symbol(read_probability), hard=or_symbol(count(1)))
 def banner_mean(rate: Operand, hard: Operand) -> Operand:
-    """The mean pulls for a top item at a flat `rate`, where pull number `hard` is certain.
+    """The mean pulls for a top item at a flat `rate` p, where pull number `hard`, h, is certain.
+
+    ::
 
         E[T] = Σ_{n < h} (1 - p)^n = (1 - (1 - p)^h) / p
 
-    >>> banner_mean("50%", 3)
-    Exact(7, 4)
+    Examples
+    --------
+    >>> round(float(banner_mean("0.6%", 90)), 2)
+    69.7
     >>> banner_mean("p", "h")
     (1 - (1 - p)**h)/p
     """

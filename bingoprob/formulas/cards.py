@@ -48,11 +48,30 @@ def inclusion_exclusion(counts: Sequence[int]) -> list[int]:
 
 @formula(rows=_POSITIVE, columns=_POSITIVE, full=_COUNT, hits=_COUNT)
 def fill_count(rows: Operand, columns: Operand, full: Operand, hits: Operand) -> Operand:
-    """The markings of `rows` × `columns` cells with that many `hits` that fill `full` rows or more.
+    """The number of markings of a card that fill `full` rows or more.
+
+    ::
 
         Σ (−1)^(j − full) C(j − 1, j − full) C(rows, j) C((rows − j) columns, hits − j columns)
 
-    over j from full to rows, with C(−1, 0) = 1. Any argument may be a sympy symbol.
+    over j from full to rows, with C(−1, 0) = 1.
+
+    Parameters
+    ----------
+    rows, columns : int or symbol
+        The size of the card.
+    full : int or symbol
+        The fewest rows that must be full.
+    hits : int or symbol
+        The number of marked cells.
+
+    Returns
+    -------
+    Exact or sympy expression
+
+    Examples
+    --------
+    The ways in which six hits fill a row of a 90-ball ticket:
 
     >>> fill_count(3, 5, 1, 6)
     Exact(30, 1)
@@ -69,14 +88,33 @@ def fill_count(rows: Operand, columns: Operand, full: Operand, hits: Operand) ->
 
 @formula(balls=_COUNT, cells=_COUNT, calls=_COUNT, hits=_COUNT)
 def hypergeometric(balls: Operand, cells: Operand, calls: Operand, hits: Operand) -> Operand:
-    """The chance that `calls` of the `balls` make exactly that many `hits` on a card of `cells`.
+    """The probability that some calls make exactly that many `hits` on one card.
+
+    ::
 
         C(calls, hits) C(balls − calls, cells − hits) / C(balls, cells)
 
-    Any argument may be a sympy symbol.
+    Parameters
+    ----------
+    balls : int or symbol
+        The balls in the game.
+    cells : int or symbol
+        The numbers on the card.
+    calls : int or symbol
+        The balls called.
+    hits : int or symbol
+        How many of the card's numbers are called.
 
-    >>> hypergeometric(10, 4, 3, 2)
-    Exact(3, 10)
+    Returns
+    -------
+    Exact or sympy expression
+
+    Examples
+    --------
+    Two hits on a 75-ball card in the first five calls:
+
+    >>> hypergeometric(75, 24, 5, 2)
+    Exact(191590, 575313)
     """
     require(cells <= balls, f"a card of {cells} cells needs at least {cells} balls, not {balls}")
     require(calls <= balls, f"calls must be at most the {balls} balls, not {calls}")
@@ -85,20 +123,35 @@ def hypergeometric(balls: Operand, cells: Operand, calls: Operand, hits: Operand
 
 @formula(counts=_read_counts, balls=_COUNT, calls=_COUNT)
 def card_cdf(counts: Iterable[Operand], balls: Operand, calls: Operand) -> Operand:
-    """The chance that one card has won after `calls` of the `balls`. Either may be a sympy symbol.
+    """The probability that one card has won after some calls.
 
-    `counts` is `Game.counts(win)` of a game with no marks yet. This is the hypergeometric sum
+    This is the hypergeometric sum ::
 
         Σ counts[k] / C(cells, k) × hypergeometric(balls, cells, calls, k)
 
-    collected into its shortest form, in which each term asks that j given cells are all hit:
+    collected into its shortest form, in which each term asks that j given cells are all hit::
 
         Σ a_j C(calls, j) / C(balls, j),  where  Σ a_j x^j = Σ counts[k] x^k (1 − x)^(cells − k)
 
+    Parameters
+    ----------
+    counts : list of int
+        ``Game.counts(win)`` of a game with no marks yet.
+    balls : int or symbol
+        The balls in the game.
+    calls : int or symbol
+        The balls called.
+
+    Returns
+    -------
+    Exact or sympy expression
+
+    Examples
+    --------
     >>> from bingoprob import BINGO90
     >>> card_cdf(BINGO90.counts("row"), 90, 5)
     Exact(1, 14649756)
-    >>> card_cdf(BINGO90.counts("full house"), 90, sympy.Symbol("n"))
+    >>> card_cdf(BINGO90.counts("full house"), 90, "n")
     binomial(n, 15)/binomial(90, 15)
     """
     a = inclusion_exclusion(list(counts))
@@ -116,12 +169,25 @@ def signed_hits(a: Mapping[int, int], balls: Operand, calls: Operand) -> Operand
 
 @formula(counts=_read_counts, balls=_COUNT)
 def card_mean(counts: Iterable[Operand], balls: Operand) -> Operand:
-    """The mean call on which one card wins. `counts` is as in `card_cdf`; `balls` may be a symbol.
+    """The mean call on which one card wins.
+
+    The card waits (balls + 1) / (cells + 1) calls, on average, for each next hit. So the mean is ::
 
         (balls + 1) / (cells + 1) × Σ (1 − counts[k] / C(cells, k))
 
-    since the card waits (balls + 1) / (cells + 1) calls, on average, for each next hit.
+    Parameters
+    ----------
+    counts : list of int
+        ``Game.counts(win)`` of a game with no marks yet.
+    balls : int or symbol
+        The balls in the game.
 
+    Returns
+    -------
+    Exact or sympy expression
+
+    Examples
+    --------
     >>> from bingoprob import BINGO75
     >>> card_mean(BINGO75.counts("line"), sympy.Symbol("B"))
     4245967*(B + 1)/7800450
@@ -136,14 +202,33 @@ def card_mean(counts: Iterable[Operand], balls: Operand) -> Operand:
 
 @formula(counts=_read_counts, balls=_COUNT, calls=_COUNT, cards=_POSITIVE)
 def hall_cdf(counts: Iterable[Operand], balls: Operand, calls: Operand, cards: Operand) -> Operand:
-    """The chance that one of that many random unlettered `cards` has won after `calls` of `balls`.
+    """The probability that some card in a hall of random unlettered cards has won.
+
+    ::
 
         1 − (1 − card_cdf(counts, balls, calls))^cards
 
-    `counts` is as in `card_cdf`, and the others may be sympy symbols. Lettered cards under one
-    caller are not independent: for those use `Game.calls(win, cards)`.
+    Lettered cards under one caller are not independent: for those use ``Game.calls(win, cards)``.
 
-    >>> hall_cdf([0, 0, 1], 4, 2, 2)
-    Exact(11, 36)
+    Parameters
+    ----------
+    counts : list of int
+        ``Game.counts(win)`` of a game with no marks yet.
+    balls : int or symbol
+        The balls in the game.
+    calls : int or symbol
+        The balls called.
+    cards : int or symbol
+        The number of cards.
+
+    Returns
+    -------
+    Exact or sympy expression
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO90
+    >>> round(float(hall_cdf(BINGO90.counts("row"), 90, 20, 100)), 4)
+    0.1005
     """
     return 1 - power(bracketed(1 - card_cdf(counts, balls, calls)), cards)

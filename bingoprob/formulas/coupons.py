@@ -30,12 +30,18 @@ def _plus_geometric(pmf: Sequence[Exact], p: Exact) -> list[Exact]:
 
 @formula(plan.convolution, kinds=count(1), draws=count())
 def coupon_pmf(kinds: Operand, draws: Operand) -> Operand:
-    """The coupon convolution: the chance that the last of the `kinds` comes on draw `draws`.
+    """The probability that the last of the N `kinds` comes on draw number `draws`.
+
+    This is the coupon convolution::
 
         T = G(N/N) + G((N - 1)/N) + ... + G(1/N),  with independent geometric waits G(p)
 
-    >>> coupon_pmf(3, 4)
-    Exact(2, 9)
+    Examples
+    --------
+    The last face of a die on the tenth roll:
+
+    >>> coupon_pmf(6, 10)
+    Exact(11585, 139968)
     """
     pmf = [ONE] + [ZERO] * int(draws)
     for held in range(int(kinds)):
@@ -45,12 +51,18 @@ def coupon_pmf(kinds: Operand, draws: Operand) -> Operand:
 
 @formula(kinds=_KINDS, draws=_COUNT)
 def coupon_cdf(kinds: Operand, draws: Operand) -> Operand:
-    """The chance that that many `draws` bring all the `kinds`, by inclusion and exclusion.
+    """The probability that n `draws` bring all N `kinds`, by inclusion and exclusion.
+
+    ::
 
         P(T <= n) = Σ_j (-1)^j C(N, j) (1 - j/N)^n
 
-    >>> coupon_cdf(3, 4)
-    Exact(4, 9)
+    Examples
+    --------
+    Every face of a die in ten rolls:
+
+    >>> coupon_cdf(6, 10)
+    Exact(38045, 139968)
     >>> coupon_cdf("N", "n")
     Sum((-1)**j*(1 - j/N)**n*binomial(N, j), (j, 0, N))
     """
@@ -59,21 +71,33 @@ def coupon_cdf(kinds: Operand, draws: Operand) -> Operand:
 
 @formula(kinds=_KINDS)
 def coupon_mean(kinds: Operand) -> Operand:
-    """The mean draws for all the `kinds`.
+    """The mean draws for all N `kinds`.
+
+    ::
 
         E[T] = N H(N),  where H(N) = 1 + 1/2 + ... + 1/N
 
-    >>> coupon_mean(6)
-    Exact(147, 10)
+    Examples
+    --------
+    The faces of a die, and an album of 682 stickers:
+
+    >>> coupon_mean(6), round(coupon_mean(682))
+    (Exact(147, 10), 4844)
     """
     return kinds * harmonic(kinds)
 
 
 @formula(kinds=_KINDS)
 def coupon_variance(kinds: Operand) -> Operand:
-    """The variance of the draws for all the `kinds`.
+    """The variance of the draws for all N `kinds`.
+
+    ::
 
         Var[T] = N² (1 + 1/2² + ... + 1/N²) - N H(N)
+
+    Examples
+    --------
+    For the faces of a die:
 
     >>> coupon_variance(6)
     Exact(3899, 100)
@@ -83,12 +107,18 @@ def coupon_variance(kinds: Operand) -> Operand:
 
 @formula(kinds=_KINDS, z=or_symbol(read_number))
 def coupon_pgf(kinds: Operand, z: Operand) -> Operand:
-    """The generating function, at `z`, of the draws for all the `kinds`: a factor for each wait.
+    """The generating function, at `z`, of the draws for all N `kinds`: a factor for each wait.
+
+    ::
 
         E[z^T] = Π_j j z / (N - (N - j) z),  for |z| (N - 1) < N
 
-    >>> coupon_pgf(2, "1/2")
-    Exact(1, 6)
+    Examples
+    --------
+    For the faces of a die:
+
+    >>> coupon_pgf(6, "1/2")
+    Exact(1, 924)
     """
     require(abs(z) * (kinds - 1) < kinds, "the series diverges: |z| must be below N / (N - 1)")
     return Product(lambda j: j * z / bracketed(kinds - (kinds - j) * z), 1, kinds)
@@ -96,12 +126,31 @@ def coupon_pgf(kinds: Operand, z: Operand) -> Operand:
 
 @formula(kinds=_KINDS, draws=_COUNT, distinct=_COUNT)
 def occupancy(kinds: Operand, draws: Operand, distinct: Operand) -> Operand:
-    """The chance that that many `draws` bring exactly `distinct` of the `kinds`.
+    """The probability that some draws bring exactly that many `distinct` kinds.
+
+    ::
 
         P(k kinds after n) = C(N, k) Σ_j (-1)^j C(k, j) ((k - j)/N)^n
 
-    >>> occupancy(3, 4, 2)
-    Exact(14, 27)
+    Parameters
+    ----------
+    kinds : int or symbol
+        The number N of equally likely kinds.
+    draws : int or symbol
+        The number n of draws.
+    distinct : int or symbol
+        The number k of kinds that come.
+
+    Returns
+    -------
+    Exact or sympy expression
+
+    Examples
+    --------
+    No shared birthday among 23 people:
+
+    >>> round(float(occupancy(365, 23, 23)), 4)
+    0.4927
     """
     k = distinct
     onto = Sum(lambda j: (-1) ** j * binomial(k, j) * power((k - j) / kinds, draws), 0, k)

@@ -19,15 +19,32 @@ def next_draw(ways: Sequence[int], wasted: Iterable[int], useful: Iterable[int])
 
 @formula(plan.pity, kinds=count(1), cost=count(1), draws=count())
 def pity_cdf(kinds: Operand, cost: Operand, draws: Operand) -> Operand:
-    """The pity recursion: the chance of all `kinds` by draw `draws`, with points saved to the last.
+    """The probability of holding all the kinds by some draw, with pity points saved to the last.
 
-    With k kinds drawn there have been n - k duplicates, and each missing kind takes `cost` of them.
+    This is the pity recursion. With k kinds drawn there have been n - k duplicates, so ::
 
         P(n + 1, k) = P(n, k) k/N + P(n, k - 1) (N - k + 1)/N
         P(T <= n) = Σ P(n, k)  over the k with n - k >= cost (N - k)
 
-    >>> pity_cdf(3, 2, 4)
-    Exact(26, 27)
+    Parameters
+    ----------
+    kinds : int
+        The number N of equally likely kinds.
+    cost : int
+        The duplicates that buy one missing kind.
+    draws : int
+        The number n of draws.
+
+    Returns
+    -------
+    Exact
+
+    Examples
+    --------
+    A 6×6 board in 80 draws, where ten duplicates buy a cell:
+
+    >>> round(float(pity_cdf(36, 10, 80)), 4)
+    0.6879
     """
     size, ways = int(kinds), [1]
     for _ in range(int(draws)):

@@ -9,17 +9,34 @@ _POSITIVE = or_symbol(count(1))
 def rows_pmf(
     columns: Operand, balls: Operand, first: Operand, second: Operand, third: Operand
 ) -> Operand:
-    """The chance that a ticket completes its three rows on the calls `first` < `second` < `third`.
+    """The probability that a ticket completes its three rows on three given calls.
 
-    A row has `columns` cells. With i rows done, any of the other 3 − i may be next. Its last cell
-    comes on its call t, and its others on earlier calls that no row has taken:
+    With i rows done, any of the other 3 − i may be next. Its last cell comes on its call t, and its
+    others on earlier calls that no row has taken::
 
         Π (3 − i) C(t − 1 − i columns, columns − 1) / C(balls − i columns, columns)
 
-    over i from 0 to 2. Any argument may be a sympy symbol.
+    over i from 0 to 2.
 
-    >>> rows_pmf(2, 6, 2, 4, 6)
-    Exact(1, 15)
+    Parameters
+    ----------
+    columns : int or symbol
+        The cells in a row.
+    balls : int or symbol
+        The balls in the game.
+    first, second, third : int or symbol
+        The calls, which must rise.
+
+    Returns
+    -------
+    Exact or sympy expression
+
+    Examples
+    --------
+    The fastest 90-ball ticket:
+
+    >>> rows_pmf(5, 90, 5, 10, 15)
+    Exact(1, 5776025174441584878816)
     >>> rows_pmf(5, 90, "a", "b", "c").subs({"a": 5, "b": 10, "c": 15}).doit() ** -1
     5776025174441584878816
     """

@@ -40,19 +40,62 @@ Chances = Exact | tuple[Exact, ...]
 
 @dataclass(frozen=True, init=False, repr=False)
 class Banner(Recorded, metaclass=Public):
-    """Each pull may give a top item, and a top item may be the featured one.
+    """A gacha banner: each pull may give a top item, and a top item may be the featured one.
 
-    **Top items.** `rate` is a chance, or a list by the pulls since the last top item, whose last
-    entry repeats. Pull number `soft` since then is the first with `rate + step`, each later one
-    adds `step`, and pull `hard` is certain. `schedule`, in place of `rate`, lists rates by the
-    total pull number, in a cycle that no hit restarts.
+    Ask `pulls` for the pulls that some featured items take, and `items` for the featured items that
+    some pulls give. `given` starts from a player's position, and `preset` has the banners of real
+    games. A probability may be typed as 0.006, "0.6%" or "3/500", and is read exactly.
 
-    **Featured items.** `featured` is a top item's chance of being one, or a list by the misses in a
-    row, whose last entry repeats. With `guarantee`, a miss makes the next one certain. Every
-    `spark`-th pull also buys one. Pull number `ceiling` is one if none has come yet; it works once.
+    Parameters
+    ----------
+    rate : number or list of numbers
+        The probability of a top item on a pull. A list goes by the pulls since the last top item,
+        and its last entry repeats. Give either `rate` or `schedule`.
+    soft : int, optional
+        Soft pity: the first pull, counted since the last top item, that has ``rate + step``. Each
+        later one adds `step` again. It does not go with a list for `rate`.
+    step : number, optional
+        What each pull from `soft` on adds to the rate.
+    hard : int, optional
+        Hard pity: the pull, counted since the last top item, on which a top item is certain.
+    featured : number or list of numbers
+        The probability that a top item is featured. A list goes by the misses in a row, which are
+        top items that were not featured, and its last entry repeats.
+    guarantee : bool
+        Whether a miss makes the next top item featured. With a list for `featured`, end that list
+        with 1 instead.
+    spark : int, optional
+        Each time this many pulls have been made, they also buy a featured item.
+    ceiling : int, optional
+        The pull that gives a featured item if none has come yet. It works once.
+    schedule : list of numbers, optional
+        In place of `rate`: the rates by the total pull number, in a cycle that no hit restarts.
 
-    >>> Banner("0.6%", soft=74, step="6%", hard=90).pulls().mean(digits=8)
-    Decimal('62.297332')
+    Attributes
+    ----------
+    rate, featured : Exact or tuple of Exact
+        As they were read. With a schedule, `rate` is None.
+    step : Exact
+        0 if there is no soft pity.
+    soft, hard, spark, ceiling : int or None
+        None where the banner has no such rule.
+    guarantee : bool
+        As it was given.
+    schedule : tuple of Exact, or None
+        As it was read.
+
+    Examples
+    --------
+    Soft and hard pity, with a 50/50 and a guarantee after a loss:
+
+    >>> banner = Banner("0.6%", soft=74, step="6%", hard=90, featured="50%", guarantee=True)
+    >>> banner.pulls().mean(digits=6)
+    Decimal('93.4460')
+    >>> banner.given(since=60, guaranteed=True).pulls().cdf(20, digits=4)
+    Decimal('0.8830')
+
+    A flat rate, with a spark:
+
     >>> Banner("0.7%", spark=200).pulls().mean(digits=9)
     Decimal('107.802007')
     """
@@ -139,8 +182,10 @@ class Banner(Recorded, metaclass=Public):
 
     @classmethod
     def preset(cls, name: str) -> Banner:
-        """The banner of a game, by its `name` in `Banner.presets()`. See its `source`.
+        """The banner of a game, by its `name` in `Banner.presets`. See its `source`.
 
+        Examples
+        --------
         >>> Banner.preset("Genshin character").pulls(7).median()
         640
         """
@@ -153,6 +198,8 @@ class Banner(Recorded, metaclass=Public):
     def presets() -> tuple[str, ...]:
         """The names that `Banner.preset` takes.
 
+        Examples
+        --------
         >>> Banner.presets()[:2]
         ('genshin character', 'genshin weapon')
         """
@@ -164,6 +211,8 @@ class Banner(Recorded, metaclass=Public):
 
         It also says what `given(guaranteed=True)` means on that banner.
 
+        Examples
+        --------
         >>> Banner.preset("arknights limited").source[:8], Banner("1%").source
         ('official', None)
         """
@@ -312,6 +361,8 @@ class Banner(Recorded, metaclass=Public):
     def rules(self) -> str:
         """The banner in words.
 
+        Examples
+        --------
         >>> Banner("1%", spark=200).rules
         'rate 1/100; every 200 pulls also buy a featured item'
         """
@@ -365,10 +416,21 @@ class Banner(Recorded, metaclass=Public):
 
     @job
     def pulls(self, items: CountLike = 1) -> Distribution:
-        """The pulls from now until that many featured `items` have come.
+        """The pulls from now until some featured items have come.
 
-        >>> Banner("2%").pulls(items=3).mean()
-        Exact(150, 1)
+        Parameters
+        ----------
+        items : int
+            The number of featured items wanted.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> Banner.preset("genshin character").pulls(items=2).quantile("90%")
+        265
         """
         wanted = read_count(items, "items")
         position = self._position()
@@ -382,10 +444,23 @@ class Banner(Recorded, metaclass=Public):
 
     @job
     def items(self, pulls: CountLike) -> Distribution:
-        """The featured items that come in that many more `pulls`.
+        """The featured items that come in some more pulls.
 
-        >>> Banner("50%", hard=2).items(2).pmf(1)
-        Exact(3, 4)
+        Parameters
+        ----------
+        pulls : int
+            The number of pulls from now.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        The probability of at least one in 100 pulls:
+
+        >>> Banner.preset("genshin character").items(100).sf(0, digits=4)
+        Decimal('0.6342')
         """
         budget = read_count(pulls, "pulls")
         law = laws.items_in(self._position(), budget)
@@ -401,12 +476,26 @@ class Banner(Recorded, metaclass=Public):
     ) -> Banner:
         """The Banner from now on. The arguments state the whole present position.
 
-        It is `since` pulls after a top item, and `guaranteed` if the next one is featured. `misses`
-        are the top items in a row that were not, or a preset's own counter. `pulled` is the total
-        pulls so far, for `spark`, `ceiling` and `schedule`; a ceiling still ahead is taken to be
-        still in force.
+        Parameters
+        ----------
+        since : int
+            The pulls since the last top item.
+        guaranteed : bool
+            Whether the next top item is featured. For a preset, see its `source`.
+        misses : int, optional
+            The top items in a row that were not featured, or a preset's own counter. The default
+            is that of a new player.
+        pulled : int
+            The total pulls so far, for `spark`, `ceiling` and `schedule`. A ceiling still ahead is
+            taken to be still in force.
 
-        >>> Banner("1%", hard=90).given(since=80).pulls().support()
+        Returns
+        -------
+        Banner
+
+        Examples
+        --------
+        >>> Banner.preset("genshin character").given(since=80, guaranteed=True).pulls().support()
         (1, 10)
         """
         count = self._read_misses(misses)

@@ -1,6 +1,6 @@
 """Exact products of polynomials whose coefficients are integers, none of them negative.
 
-Long ones use Kronecker substitution, https://en.wikipedia.org/wiki/Kronecker_substitution: write
+Long ones use Kronecker substitution (von zur Gathen and Gerhard, "Modern Computer Algebra"): write
 the coefficients side by side as one number, multiply two such numbers, and read off the product's.
 That is right so long as no coefficient overflows its slot. None exceeds the product of the two
 polynomials' totals, so the slots are made wide enough for that.

@@ -5,7 +5,7 @@ are n = w + 1 nodes. It has two errors.
 
 - Interpolation. At x, that polynomial misses f by f⁽ⁿ⁾(ξ) / n! × x (x - 1) ... (x - w), for some ξ
   in the panel, and the product is at most w! / 4 in size. If |f| <= M within 2w of ξ, Cauchy's
-  estimate gives |f⁽ⁿ⁾(ξ)| / n! <= M / (2w)ⁿ; see https://en.wikipedia.org/wiki/Cauchy%27s_estimate.
+  estimate gives |f⁽ⁿ⁾(ξ)| / n! <= M / (2w)ⁿ.
   So over the width w the error is at most w M w! / (4 (2w)ⁿ).
 - Rounding. The error in each value is multiplied by the size of its weight, which may be negative.
 """

@@ -40,14 +40,27 @@ _NO_AMOUNTS = (
 
 @dataclass(frozen=True, repr=False)
 class Choices(Stored, metaclass=Public):
-    """A game of your own: from the state `start`, `options(state)` maps each action to its moves.
+    """A game of your own, with choices: a Markov decision process.
 
-    The moves are written as for a `Process`. Each question returns the best `Strategy`, proven so
-    in exact arithmetic. Of equal actions it takes the first listed, except where those choices
-    together would go round for ever.
+    Each question returns the best `Strategy`, proven so in exact arithmetic. Of equal actions it
+    takes the first listed, except where those choices together would go round for ever.
 
+    Parameters
+    ----------
+    start : hashable
+        The first state.
+    options : callable
+        ``options(state)`` maps each action to its moves, which are written as for a `Process`.
+
+    Attributes
+    ----------
+    start, options
+        As they were given.
+
+    Examples
+    --------
     >>> from bingoprob import Exact
-    >>> def shop(held):
+    >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
     ...     new = Exact(30 - held, 30)
     ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
     >>> best = Choices(0, shop).cheapest(until=lambda held: held == 30)
@@ -72,27 +85,54 @@ class Choices(Stored, metaclass=Public):
 
     @job
     def cheapest(self, until: Test) -> Strategy:
-        """The Strategy with the least mean total, of those sure to reach where `until` holds.
+        """The play with the least mean total, of those that are sure to stop.
 
-        >>> def repair(state):
-        ...     return {"try": [("done", "1/4", 2), (state, "3/4", 2)], "pay": [("done", 1, 9)]}
-        >>> best = Choices("broken", repair).cheapest(until=lambda state: state == "done")
-        >>> best.action("broken"), best.value()
-        ('try', Exact(8, 1))
+        Parameters
+        ----------
+        until : callable
+            ``until(state)`` is true where play stops.
+
+        Returns
+        -------
+        Strategy
+
+        Examples
+        --------
+        >>> from bingoprob import Exact
+        >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
+        ...     new = Exact(30 - held, 30)
+        ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
+        >>> Choices(0, shop).cheapest(until=lambda held: held == 30).value(digits=6)
+        Decimal('85.3496')
         """
         return self._best_mean(until, LEAST_MEAN, "least")
 
     @job
     def richest(self, until: Test) -> Strategy:
-        """The Strategy with the greatest mean total, of those sure to reach where `until` holds.
+        """The play with the greatest mean total, of those that are sure to stop.
 
         It warns if the moves give no amounts, since the total is then the number of steps.
 
-        >>> def quiz(prize):
-        ...     return {"take": [(0, 1, prize)], "risk": [(prize + 1, "3/4", 0), (0, "1/4", 0)]}
-        >>> best = Choices(1, quiz).richest(until=lambda prize: prize in (0, 9))
-        >>> best.action(2), best.action(3), best.value()
-        ('risk', 'take', Exact(27, 16))
+        Parameters
+        ----------
+        until : callable
+            ``until(state)`` is true where play stops.
+
+        Returns
+        -------
+        Strategy
+
+        Examples
+        --------
+        One turn of the dice game Pig, where a 1 loses the points of the turn:
+
+        >>> def turn(points):
+        ...     rolls = [(points + face, "1/6", 0) for face in range(2, 7)]
+        ...     hold = {"hold": [("over", 1, points)]}
+        ...     return hold if points >= 100 else hold | {"roll": [*rolls, ("over", "1/6", 0)]}
+        >>> best = Choices(0, turn).richest(until=lambda state: state == "over")
+        >>> best.action(19), best.action(20), best.value(digits=5)
+        ('roll', 'hold', Decimal('8.1418'))
         """
         return self._best_mean(until, GREATEST_MEAN, "greatest")
 
@@ -114,17 +154,32 @@ class Choices(Stored, metaclass=Public):
     def likeliest(
         self, goal: Test, until: Test | None = None, *, budget: NumberLike | None = None
     ) -> Strategy:
-        """The Strategy with the greatest chance of reaching `goal`, before only `until` holds.
+        """The play with the greatest probability of reaching `goal`. Play need not stop.
 
-        Play need not stop. With a `budget`, the goal counts only if the amounts total no more than
-        that, and none may be negative. Without one they count for nothing.
+        Parameters
+        ----------
+        goal : callable
+            ``goal(state)`` is true where the goal is reached.
+        until : callable, optional
+            ``until(state)`` is true where play stops. A state where both hold counts as the goal.
+        budget : number, optional
+            The goal counts only if the amounts total no more than this, and none may be negative.
+            Without a budget, the amounts count for nothing.
+
+        Returns
+        -------
+        Strategy
+
+        Examples
+        --------
+        From 3 chips to 10, by bets on red at roulette:
 
         >>> def bet(purse):
-        ...     stakes = range(1, min(purse, 4 - purse) + 1)
-        ...     return {s: {purse + s: "2/5", purse - s: "3/5"} for s in stakes}
-        >>> best = Choices(2, bet).likeliest(lambda n: n == 4, until=lambda n: n == 0)
-        >>> best.action(2), best.value()
-        (2, Exact(2, 5))
+        ...     stakes = range(1, min(purse, 10 - purse) + 1)
+        ...     return {s: {purse + s: "18/37", purse - s: "19/37"} for s in stakes}
+        >>> best = Choices(3, bet).likeliest(lambda n: n == 10, until=lambda n: n == 0)
+        >>> best.value(digits=4)
+        Decimal('0.2831')
         """
         ends = Ends(goal, until)
         question = f"the greatest chance of {named('the goal', goal)}"

@@ -3,7 +3,8 @@
 States are removed one at a time, and each move into a removed state is passed on to where that
 state leads. A state's moves to itself are dropped, and the weight with which it leaves is the sum
 of the others. So nothing is subtracted, and rounded arithmetic stays accurate. The method is due to
-Grassmann, Taksar and Heyman; see `gth_solve` in https://github.com/QuantEcon/QuantEcon.jl.
+Grassmann, Taksar and Heyman, "Regenerative analysis and steady state distributions for Markov
+chains", Operations Research 33 (1985).
 
 The state with the fewest ways through it goes first, which takes a long cycle in linear time.
 """

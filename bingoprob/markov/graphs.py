@@ -18,8 +18,8 @@ def charge_states(count: int) -> None:
 def components(size: int, successors: Callable[[int], Iterable[int]]) -> list[Component]:
     """The strongly connected components of range(size), each after all those that it leads to.
 
-    This is Tarjan's algorithm, with its own stack in place of recursion; see
-    https://doc.servo.org/petgraph/algo/fn.tarjan_scc.html.
+    This is Tarjan's algorithm, with its own stack in place of recursion; see Tarjan, "Depth-first
+    search and linear graph algorithms", SIAM J. Computing 1 (1972).
     """
     charge_states(size)
     found: list[Component] = []

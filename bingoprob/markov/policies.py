@@ -1,8 +1,7 @@
 """The best policy within one component, by Howard's policy iteration.
 
 A policy is an action for each state. Value it; let each state take an action that does better
-against those values; repeat until none does. See
-https://quantecon.github.io/lecture-dp/discrete_dp.html.
+against those values; repeat until none does. See Puterman, "Markov Decision Processes" (1994).
 
 The first policy is sure to leave the component, and an action is replaced only by one that is
 strictly better. So a later policy can go round for ever only if each round gains something, and

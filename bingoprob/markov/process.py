@@ -53,15 +53,29 @@ class WordedStep(ABC):
 
 @dataclass(frozen=True, repr=False)
 class Process(Stored, metaclass=Public):
-    """A rule of your own: from the state `start`, `step(state)` gives the next states.
+    """A rule of your own: a Markov chain, given by its first state and its step.
 
-    A state is any hashable value. `step` returns a mapping of next states to their chances, or
-    pairs of the two, in which repeats add up. The chances must total exactly 1, and a state of
-    chance 0 is never visited. For `total`, every move may instead be a triple: the next state, its
-    chance, and an amount such as a cost or a prize. Results hold none of your functions, so they
-    always pickle.
+    Results hold none of your functions, so they always pickle.
 
-    >>> from bingoprob import Exact
+    Parameters
+    ----------
+    start : hashable
+        The first state. A state is any hashable value.
+    step : callable
+        ``step(state)`` returns a mapping of next states to their probabilities, or pairs of the
+        two, in which repeats add up. The probabilities must total exactly 1, and a state of
+        probability 0 is never visited. For `total`, every move may instead be a triple: the next
+        state, its probability, and an amount such as a cost or a prize.
+
+    Attributes
+    ----------
+    start, step
+        As they were given.
+
+    Examples
+    --------
+    The rolls of a die until every face has come:
+
     >>> def roll(held):
     ...     return {held + 1: Exact(6 - held, 6), held: Exact(held, 6)}
     >>> Process(0, roll).steps(until=lambda held: held == 6).mean()
@@ -108,11 +122,22 @@ class Process(Stored, metaclass=Public):
 
     @job
     def steps(self, until: Test) -> Distribution:
-        """The steps until `until(state)` holds. With cycles, its support is infinite.
+        """The steps until play stops. With cycles, its support is infinite.
 
-        >>> coin = Process("tails", lambda _: {"heads": "1/3", "tails": "2/3"})
-        >>> coin.steps(until=lambda side: side == "heads").cdf(2)
-        Exact(5, 9)
+        Parameters
+        ----------
+        until : callable
+            ``until(state)`` is true where play stops.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> roulette = Process(3, lambda purse: {purse + 1: "18/37", purse - 1: "19/37"})
+        >>> roulette.steps(until=lambda purse: purse in (0, 10)).mean(digits=4)
+        Decimal('20.15')
         """
         chain = self._to_the_stops(until, Reader())[1]
         law = laws.Steps(chain) if chain.rows[0] else Finite.certain(0)
@@ -120,11 +145,24 @@ class Process(Stored, metaclass=Public):
 
     @job
     def outcome(self, until: Test, value: ValueFunction | None = None) -> Distribution:
-        """The law of `value(state)` once `until(state)` holds; by default, of the state itself.
+        """The value of the state where play stops.
 
-        >>> gambler = Process(3, lambda purse: {purse - 1: 0.5, purse + 1: 0.5})
-        >>> gambler.outcome(until=lambda purse: purse in (0, 10)).pmf(10)
-        Exact(3, 10)
+        Parameters
+        ----------
+        until : callable
+            ``until(state)`` is true where play stops.
+        value : callable, optional
+            ``value(state)`` is a rational number. By default it is the state itself.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> roulette = Process(3, lambda purse: {purse + 1: "18/37", purse - 1: "19/37"})
+        >>> roulette.outcome(until=lambda purse: purse in (0, 10)).pmf(10, digits=4)
+        Decimal('0.2455')
         """
         found, chain = self._to_the_stops(until, Reader())
         values, unit = _values(found, chain.stops, value)
@@ -135,12 +173,28 @@ class Process(Stored, metaclass=Public):
     def after(
         self, steps: CountLike, value: ValueFunction | None = None, until: Test | None = None
     ) -> Distribution:
-        """The law of `value(state)` after that many `steps`, or where `until(state)` held sooner.
+        """The value of the state after some steps, or where play stopped sooner.
 
-        By default the value is the state itself. The states may be unbounded.
+        The states may be unbounded.
 
-        >>> Process(0, lambda n: {n - 1: 0.5, n + 1: 0.5}).after(4, value=abs).mean()
-        Exact(3, 2)
+        Parameters
+        ----------
+        steps : int
+            The number of steps.
+        value : callable, optional
+            ``value(state)`` is a rational number. By default it is the state itself.
+        until : callable, optional
+            ``until(state)`` is true where play stops.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> roulette = Process(3, lambda purse: {purse + 1: "18/37", purse - 1: "19/37"})
+        >>> roulette.after(20, until=lambda purse: purse == 0).mean(digits=4)
+        Decimal('2.633')
         """
         count = read_count(steps, "steps")
         if until is not None:
@@ -157,15 +211,29 @@ class Process(Stored, metaclass=Public):
 
     @job
     def total(self, until: Test | None = None, *, steps: CountLike | None = None) -> Distribution:
-        """The sum of the amounts until `until(state)` holds or after `steps`, whichever is first.
+        """The sum of the moves' amounts, until play stops or after `steps`, whichever is first.
 
-        Where the moves give no amounts, each is 1. An amount on a cycle may be negative only if
-        `steps` is given.
+        Where the moves give no amounts, each is 1. Give `until`, `steps` or both.
+
+        Parameters
+        ----------
+        until : callable, optional
+            ``until(state)`` is true where play stops.
+        steps : int, optional
+            The most steps. An amount on a cycle may be negative only if this is given.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        An upgrade works one time in four. A try costs 20, and a success 10 more:
 
         >>> def upgrade(level):
         ...     return [(level + 1, "1/4", 30), (level, "3/4", 20)]
-        >>> Process(0, upgrade).total(until=lambda level: level == 1).cdf(50)
-        Exact(7, 16)
+        >>> Process(0, upgrade).total(until=lambda level: level == 5).mean()
+        Exact(450, 1)
         """
         reader = Reader(keeps_amounts=True)
         if steps is not None:
@@ -195,13 +263,26 @@ class Process(Stored, metaclass=Public):
     def chance(
         self, goal: Test, until: Test | None = None, *, digits: CountLike | None = None
     ) -> Exact | Decimal:
-        """The chance of ever reaching `goal`, before any state where only `until` holds.
+        """The probability of ever reaching `goal`. The process need not stop.
 
-        The process need not stop. With `digits`, a Decimal of that many proven significant digits.
+        Parameters
+        ----------
+        goal : callable
+            ``goal(state)`` is true where the goal is reached.
+        until : callable, optional
+            ``until(state)`` is true where play stops. A state where both hold counts as the goal.
+        digits : int, optional
+            Give a Decimal of this many proven significant digits.
 
-        >>> gambler = Process(3, lambda purse: {purse - 1: 0.5, purse + 1: 0.5})
-        >>> gambler.chance(lambda purse: purse == 10, until=lambda purse: purse == 0)
-        Exact(3, 10)
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> roulette = Process(3, lambda purse: {purse + 1: "18/37", purse - 1: "19/37"})
+        >>> roulette.chance(lambda purse: purse == 10, until=lambda purse: purse == 0, digits=4)
+        Decimal('0.2455')
         """
         ends = Ends(goal, until)
         if digits is not None:
@@ -217,6 +298,8 @@ class Process(Stored, metaclass=Public):
 
         It is true wherever the symbols make every such chance positive.
 
+        Examples
+        --------
         >>> from sympy.abc import p
         >>> Process(0, lambda run: {run + 1: p, 0: 1 - p}).mean_formula(lambda run: run == 2)
         (p + 1)/p**2

@@ -41,12 +41,20 @@ _GLANCED_STATES = 20_000  # following the play through so many takes a tenth of 
 class Strategy(Stored, Caching, metaclass=Public):
     """The best way to play a game of `Choices`, from any state that some play can reach.
 
-    It prints what to do in the states that it visits. `rules` says what it is best at, and `budget`
-    is the one that it was given, if any. It holds your states and actions but none of your
-    functions, so it pickles if those do.
+    It prints what to do in the states that it visits. It holds your states and actions but none of
+    your functions, so it pickles if those do.
 
-    >>> from bingoprob import Choices, Exact
-    >>> def shop(held):
+    Attributes
+    ----------
+    rules : str
+        What it is best at.
+    budget : number or None
+        The budget that it was given, if any.
+
+    Examples
+    --------
+    >>> from bingoprob import Choices
+    >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
     ...     new = Exact(30 - held, 30)
     ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
     >>> Choices(0, shop).cheapest(until=lambda held: held == 30)
@@ -126,28 +134,54 @@ class Strategy(Stored, Caching, metaclass=Public):
     def value(self, digits: CountLike) -> Decimal: ...
     @job
     def value(self, digits: CountLike | None = None) -> Exact | Decimal:
-        """The mean total or the chance that best play gives, from the start.
+        """The mean total or the probability that best play gives, from the start.
 
-        With `digits`, a Decimal of that many proven significant digits.
+        Parameters
+        ----------
+        digits : int, optional
+            Give a Decimal of this many proven significant digits.
 
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
         >>> from bingoprob import Choices
-        >>> ways = {"bus": [("home", 1, 3)], "lift": [("home", "1/3", 0), ("home", "2/3", 4)]}
-        >>> Choices("out", lambda _: ways).cheapest(until=lambda at: at == "home").value()
-        Exact(8, 3)
+        >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
+        ...     new = Exact(30 - held, 30)
+        ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
+        >>> Choices(0, shop).cheapest(until=lambda held: held == 30).value(digits=6)
+        Decimal('85.3496')
         """
         return answer(partial(self._worth, self._solution.values[0]), digits)
 
     @job
     def action(self, state: Hashable, spent: NumberLike = 0) -> Any:
-        """What to do in this `state`; under a budget, with that much `spent`.
+        """What to do in a state.
 
-        It is None where play is over, and where a mean was asked but no play is sure to stop.
+        Parameters
+        ----------
+        state : hashable
+            Any state that some play can reach.
+        spent : number
+            Under a budget, the total of the amounts so far.
 
+        Returns
+        -------
+        object
+            One of your actions. It is None where play is over, and where a mean was asked but no
+            play is sure to stop.
+
+        Examples
+        --------
         >>> from bingoprob import Choices
-        >>> ways = {"bus": [("home", 1, 3)], "lift": [("home", "1/3", 0), ("home", "2/3", 4)]}
-        >>> best = Choices("out", lambda _: ways).likeliest(lambda at: at == "home", budget=3)
-        >>> best.action("out"), best.action("home", spent=3)
-        ('bus', None)
+        >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
+        ...     new = Exact(30 - held, 30)
+        ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
+        >>> best = Choices(0, shop).cheapest(until=lambda held: held == 30)
+        >>> best.action(25), best.action(26), best.action(30)
+        ('draw', 'buy', None)
         """
         number = self._number_within_budget(state, spent)
         return None if number is None else self._chosen(number)
@@ -156,15 +190,30 @@ class Strategy(Stored, Caching, metaclass=Public):
     def values(
         self, state: Hashable, spent: NumberLike = 0, *, digits: CountLike | None = None
     ) -> dict[Any, Any]:
-        """Each action's value from this `state` on, with best play after it.
+        """Each action's value from a state on, with best play after it.
 
-        `spent` is as in `action`, and `digits` as in `value`. Where a mean was asked, an action
-        that is not sure to stop has None.
+        Parameters
+        ----------
+        state : hashable
+            Any state that some play can reach.
+        spent : number
+            Under a budget, the total of the amounts so far.
+        digits : int, optional
+            Give Decimals of this many proven significant digits.
 
+        Returns
+        -------
+        dict
+            Actions mapped to values. Where a mean was asked, one that is not sure to stop has None.
+
+        Examples
+        --------
         >>> from bingoprob import Choices
-        >>> ways = {"bus": [("home", 1, 3)], "lift": [("home", "1/3", 0), ("home", "2/3", 4)]}
-        >>> Choices("out", lambda _: ways).cheapest(until=lambda at: at == "home").values("out")
-        {'bus': Exact(3, 1), 'lift': Exact(8, 3)}
+        >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
+        ...     new = Exact(30 - held, 30)
+        ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
+        >>> Choices(0, shop).cheapest(until=lambda held: held == 30).values(29)
+        {'draw': Exact(233, 30), 'buy': Exact(7, 1)}
         """
         if digits is not None:
             read_digits(digits)
@@ -183,11 +232,15 @@ class Strategy(Stored, Caching, metaclass=Public):
 
         A state where play is over leads to itself, with an amount of 0.
 
+        Examples
+        --------
         >>> from bingoprob import Choices
-        >>> ways = {"bus": [("home", 1, 3)], "lift": [("home", "1/3", 0), ("home", "2/3", 4)]}
-        >>> best = Choices("out", lambda _: ways).cheapest(until=lambda at: at == "home")
-        >>> best.process().total(until=lambda at: at == "home").pmf(4)
-        Exact(2, 3)
+        >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
+        ...     new = Exact(30 - held, 30)
+        ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
+        >>> best = Choices(0, shop).cheapest(until=lambda held: held == 30)
+        >>> best.process().total(until=lambda held: held == 30).quantile("99%")
+        115
         """
         return Process(self._states[0], BestPlay(self))
 
@@ -233,16 +286,31 @@ class Strategy(Stored, Caching, metaclass=Public):
         style: Style = "decimal",
         caption: str | bool | None = None,
     ) -> Table:
-        """A Table of state, action and value, for the states `at`, or else those that it visits.
+        """A Table of state, action and value.
 
-        Under a budget each is a pair (state, spent). `places`, `digits`, `exact`, `style` and
-        `caption` are as in `table`.
+        Parameters
+        ----------
+        at : list, optional
+            The states for the rows; by default, those that this play visits. Under a budget each
+            is a pair (state, spent).
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
 
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> from bingoprob import Choices
-        >>> ways = {"bus": [("home", 1, 3)], "lift": [("home", "1/3", 0), ("home", "2/3", 4)]}
-        >>> Choices("out", lambda _: ways).cheapest(until=lambda at: at == "home").table(["out"])
-        state  action     value
-        out    lift    2.666667
+        >>> def shop(held):  # 30 stickers: a random one costs 1, and a chosen one 7
+        ...     new = Exact(30 - held, 30)
+        ...     return {"draw": [(held + 1, new, 1), (held, 1 - new, 1)], "buy": [(held + 1, 1, 7)]}
+        >>> Choices(0, shop).cheapest(until=lambda held: held == 30).table([0, 25, 26], places=2)
+        state  action  value
+            0  draw    85.35
+           25  draw    34.00
+           26  buy     28.00
         """
         rounding = Rounding.read(places, digits, exact, style)
         numbers = self._visited() if at is None else self._listed(at)

@@ -110,8 +110,8 @@ def total_law(chain: Chain) -> Law:
 
     Each amount is replaced by what the move adds to the least total that can still be had. That is
     never negative, and the changes along any run cancel but for the least total from the start.
-    This is the reweighting of Johnson's algorithm; see
-    https://networkx.org/documentation/networkx-3.2/reference/algorithms/generated/networkx.algorithms.shortest_paths.weighted.johnson.html.
+    This is the reweighting of Johnson, "Efficient algorithms for shortest paths in sparse
+    networks", J. ACM 24 (1977).
     """
     amounts = _amounts(chain)
     if (each := min(amounts, default=0)) > 0 and each == max(amounts):

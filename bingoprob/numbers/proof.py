@@ -2,7 +2,8 @@
 
 Rounding never reverses an order. So if both ends of a value's bounds round to one decimal, the
 value does too. If they do not, the formula is worked again with twice the bits. This is Ziv's
-strategy; see https://docs.rs/dashu-float/0.6.0/src/dashu_float/ziv.rs.html for an account of it.
+strategy; see Ziv, "Fast evaluation of elementary mathematical functions with correctly rounded last
+bit", ACM TOMS 17 (1991).
 
 Bounds never settle a value that lies exactly on a boundary, such as 0.125 to two digits. Our values
 are rational, so the fraction is tried as the precision rises, and that settles every case.

@@ -15,15 +15,28 @@ _MOST_EFFORT = Exact(10**9)
 
 @contextmanager
 def options(effort: NumberLike | None = None, progress: bool | None = None) -> Iterator[None]:
-    """Multiply the limits of work and memory by `effort`, and show progress on stderr.
+    """Set the limits of work and memory, and the display of progress, for a ``with`` block.
 
-    The options hold inside the `with` block, in this thread only. One that is left out keeps the
-    value it has outside the block. At effort 1 a call may take about half a minute and 1 GB.
+    The options hold inside the block, in this thread only. One that is left out keeps the value it
+    has outside the block.
 
+    Parameters
+    ----------
+    effort : number, optional
+        It multiplies the limits. At effort 1 a call may take about half a minute and 1 GB.
+    progress : bool, optional
+        Whether to show progress on stderr.
+
+    Returns
+    -------
+    context manager
+
+    Examples
+    --------
     >>> from bingoprob import Collection
     >>> with options(effort=10):
-    ...     Collection(6).draws().mean()
-    Exact(147, 10)
+    ...     Collection(682, pack=5).draws().mean(digits=6)
+    Decimal('966.401')
     """
     factor = settings().effort
     if effort is not None:

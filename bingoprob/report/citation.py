@@ -6,6 +6,8 @@ from bingoprob.version import VERSION, YEAR
 def citation() -> str:
     """A BibTeX entry for the installed version.
 
+    Examples
+    --------
     >>> citation().splitlines()[0]
     '@misc{bingoprob,'
     """

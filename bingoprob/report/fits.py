@@ -71,12 +71,20 @@ def _positive(x: Exact) -> Exact:
 class PowerLaw(Stored, metaclass=Public):
     """The curve y = scale / x^exponent + floor, from `fit_power_law`. Call it with x to get y.
 
-    `scale`, `exponent` and `floor` are Decimals of 15 digits, and so is `max_error`, the curve's
-    largest miss on the fitted points.
+    Attributes
+    ----------
+    scale, exponent, floor : Decimal
+        The curve's constants, to 15 digits.
+    max_error : Decimal
+        Its largest miss on the fitted points, to 15 digits.
 
-    >>> fit = fit_power_law({1: 9, 4: 5, 16: 3})
-    >>> round(fit.scale, 3), round(fit.exponent, 3), round(fit.floor, 3)
-    (Decimal('8.000'), Decimal('0.500'), Decimal('1.000'))
+    Examples
+    --------
+    >>> from bingoprob import BINGO90
+    >>> means = {n: BINGO90.calls("row", n).mean(digits=8) for n in (1, 10, 100, 1000)}
+    >>> fit = fit_power_law(means)
+    >>> round(fit.scale, 1), round(fit.exponent, 3), round(fit.floor, 1)
+    (Decimal('65.9'), Decimal('0.172'), Decimal('-1.3'))
     """
 
     scale: Decimal
@@ -87,8 +95,12 @@ class PowerLaw(Stored, metaclass=Public):
     def __call__(self, x: NumberLike) -> Decimal:
         """The curve's y at a positive `x`, to 15 digits.
 
-        >>> fit_power_law({1: 9, 4: 5, 16: 3})(64)
-        Decimal('2.00000000000000')
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> means = {n: BINGO90.calls("row", n).mean(digits=8) for n in (1, 10, 100, 1000)}
+        >>> round(fit_power_law(means)(50), 1)
+        Decimal('32.3')
         """
         context = _context()
         at = _real(context, _positive(read_number(x, "x", parameter=False)))
@@ -198,14 +210,30 @@ def fit_power_law(
     floor: NumberLike | None = None,
     scale: NumberLike | None = None,
 ) -> PowerLaw:
-    """The PowerLaw y = scale / x^exponent + floor that fits best, by least squares in y.
+    """The curve y = scale / x^exponent + floor that fits best, by least squares in y.
 
-    `points` maps each positive x to its y. A given `floor` or `scale` stays fixed. The exponent is
-    sought from -32 to 32. A fit is numerical: unlike a query, its digits are not proven.
+    The exponent is sought from -32 to 32. A fit is numerical: unlike a query, its digits are not
+    proven.
 
-    >>> fit = fit_power_law({1: 9, 4: 5, 16: 3}, floor=1)
-    >>> round(fit.exponent, 6), round(fit(64), 6)
-    (Decimal('0.500000'), Decimal('2.000000'))
+    Parameters
+    ----------
+    points : mapping
+        Each positive x mapped to its y.
+    floor, scale : number, optional
+        One that is given stays fixed.
+
+    Returns
+    -------
+    PowerLaw
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO90
+    The mean call of the first row, against the tickets in play. No row comes before call 5:
+
+    >>> means = {n: BINGO90.calls("row", n).mean(digits=8) for n in (1, 10, 100, 1000)}
+    >>> round(fit_power_law(means, floor=5).exponent, 3)
+    Decimal('0.205')
     """
     data = read_series(points, "points")
     fixed_scale = _read_fixed(scale, "scale")

@@ -46,16 +46,38 @@ def solve(
     *,
     digits: CountLike = 6,
 ) -> Decimal:
-    """The x at which a rising or falling `function` meets `target`, to significant `digits`.
+    """The x at which a rising or falling function meets a target, to proven digits.
 
-    `function` takes an Exact from `between`, a pair of ends, and never one outside them. It must
-    return an exact number: a float or a Decimal may be rounded, and proves nothing. The digits are
-    proven by the signs of function(x) - target at the two edges of their rounding, half-even.
+    The digits are proven by the signs of ``function(x) - target`` at the two edges of their
+    rounding, half-even. Each call of `function` has its own budget.
 
-    InputError says if the target is out of range, or if the function jumps over it, stays at it,
-    or is seen to both rise and fall. Each call of `function` has its own budget.
+    Parameters
+    ----------
+    function : callable
+        It takes an Exact from `between`, and never one outside. It must return an exact number: a
+        float or a Decimal may be rounded, and proves nothing.
+    target : number
+        The value to meet, such as 50 or "99%".
+    between : pair of numbers
+        The two ends of the search.
+    digits : int
+        The significant digits of the answer.
 
+    Returns
+    -------
+    Decimal
+
+    Raises
+    ------
+    InputError
+        If the target is out of range, or if the function jumps over it, stays at it, or is seen to
+        both rise and fall.
+
+    Examples
+    --------
     >>> from bingoprob import Banner
+    The rate at which a banner with hard pity at 90 takes 50 pulls on average:
+
     >>> solve(lambda rate: Banner(rate, hard=90).pulls().mean(), 50, ("0.1%", "50%"))
     Decimal('0.0147488')
     """

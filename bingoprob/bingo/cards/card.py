@@ -19,15 +19,34 @@ from bingoprob.stored import Stored
 
 @dataclass(frozen=True, init=False, repr=False)
 class Card(Stored, metaclass=Public):
-    """One card, from text, JSON or a list of rows. In `rows`, None is a free cell.
+    """One card: the very numbers, or words, that a player holds.
 
-    Cells are split by spaces, commas, semicolons or tabs. A title and a B I N G O header are
-    skipped. A free cell is FREE, FS, *, 0 or left empty; but a lone 0 is a ball in a game where its
-    cell is not free. In the centre, any lone word or sign is free. Five lines labelled B, I, N, G
-    and O are columns. A 3×9 ticket becomes 3×5. With `words`, the balls are words or phrases.
+    Parameters
+    ----------
+    text_or_rows : str, list or Card
+        Text, JSON or a list of rows. In text, rows are split by "/" or line ends, and cells by
+        spaces, commas, semicolons or tabs.
+    words : bool
+        Whether the balls are words or phrases.
 
-    >>> Card("1, 11, 21 / 2, FREE, 22 / 3, 13, 23").rows
-    ((1, 11, 21), (2, None, 22), (3, 13, 23))
+    Attributes
+    ----------
+    rows : tuple of tuple
+        The balls, row by row. None is a free cell.
+
+    Notes
+    -----
+    A title and a B I N G O header are skipped. A free cell is FREE, FS, ``*``, 0 or left empty; but
+    a lone 0 is a ball in a game where its cell is not free. In the centre, any lone word or sign is
+    free. Five lines labelled B, I, N, G and O are columns. A 3×9 ticket becomes 3×5.
+
+    Examples
+    --------
+    >>> card = Card(
+    ...     "3 17 32 48 61 / 7 20 35 50 64 / 9 22 FREE 53 68 / 12 26 41 57 70 / 15 29 44 60 75"
+    ... )
+    >>> card.rows[2]
+    (9, 22, None, 53, 68)
     >>> Card("Fig, ice cream / kale, FREE", words=True).rows
     (('fig', 'ice cream'), ('kale', None))
     """
@@ -58,15 +77,29 @@ class Card(Stored, metaclass=Public):
         columns: CountLike | None = None,
         words: bool = False,
     ) -> list[Card]:
-        """The cards in `text`, or in parsed JSON, each of this many `rows`; a UK strip has 3.
+        """The cards in the text of a file, such as a strip of tickets.
 
-        A line may hold a whole card, and `columns` settles whether it does. With `words`, the
-        balls are words or phrases.
+        Parameters
+        ----------
+        text : str or list
+            The text, or parsed JSON.
+        rows : int
+            The rows of each card; a UK ticket has 3.
+        columns : int, optional
+            The columns of each card. A line may hold a whole card; this settles whether it does.
+        words : bool
+            Whether the balls are words or phrases.
 
-        >>> Card.several("1 2 / 3 4 / 5 6 / 7 8", rows=2)
-        [Card('1 2 / 3 4'), Card('5 6 / 7 8')]
-        >>> Card.several('{"cards": [[[1, 2], [3, null]]]}', rows=2)
-        [Card('1 2 / 3 *')]
+        Returns
+        -------
+        list of Card
+
+        Examples
+        --------
+        >>> Card.several("1 11 21 / 2 12 22 / 3 13 23 / 4 14 24 / 5 15 25 / 6 16 26", rows=3)
+        [Card('1 11 21 / 2 12 22 / 3 13 23'), Card('4 14 24 / 5 15 25 / 6 16 26')]
+        >>> Card.several('{"cards": [[[1, 11, 21], [2, null, 22], [3, 13, 23]]]}', rows=3)
+        [Card('1 11 21 / 2 * 22 / 3 13 23')]
         """
         height = read_count(rows, "rows", 1)
         width = None if columns is None else read_count(columns, "columns", 1)

@@ -18,16 +18,35 @@ from bingoprob.stored import Stored
 
 @dataclass(frozen=True, init=False, repr=False)
 class Pattern(Stored, metaclass=Public):
-    """A way to win, apart from any one card. `a | b` is either, and `a & b` is both.
+    """A way to win, apart from any one card. ``a | b`` is either, and ``a & b`` is both.
 
-    `win` is a Pattern, or text: a name ("line", "row", "column", "diagonal", "hardway line",
-    "corners", "X", "plus", "frame", "blackout", "six pack", "nine pack", "postage stamp",
-    "top line", "T", "L", "U", "kite", "diamond"), "crazy" and a name for any quarter turn, a count
-    and a name ("2 lines"), any cells ("any 5"), a picture ("X.X/.../X.X"), or these joined by "or",
-    "and" and brackets. A picture may also be rows of 0 and 1, or of booleans.
+    Any call that takes a Pattern takes its text too.
 
-    >>> lines(2) | "Four Corners"
+    Parameters
+    ----------
+    win : str, Pattern or list of rows
+        Text as in the notes, or a picture as rows of 0 and 1, or of booleans.
+
+    Notes
+    -----
+    The text may be:
+
+    - a name, such as "line", "row", "column", "diagonal", "hardway line", "corners", "X", "plus",
+      "frame", "inside square", "blackout", "six pack", "nine pack", "postage stamp", "top line",
+      "T", "L", "U", "kite" or "diamond";
+    - "crazy" and a name, for any quarter turn;
+    - a count and a name, as in "2 lines";
+    - any cells, as in "any 5";
+    - a picture, as in "X.X/.../X.X";
+    - these joined by "or", "and" and brackets.
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> Pattern("2 lines") | "Four Corners"
     <Pattern: 2 lines or corners>
+    >>> BINGO75.calls(Pattern("X") | "frame").median()
+    68
     """
 
     _node: Node
@@ -79,10 +98,26 @@ def read_win(win: object) -> Node:
 
 
 def at_least(k: CountLike, pattern: Win) -> Pattern:
-    """At least `k` of the distinct shapes of `pattern`, a Pattern or text. They may overlap.
+    """At least `k` of the distinct shapes of a pattern. They may overlap.
 
+    Parameters
+    ----------
+    k : int
+        How many shapes must be complete.
+    pattern : Pattern or str
+        The shapes.
+
+    Returns
+    -------
+    Pattern
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
     >>> at_least(2, "row or corners")
     <Pattern: 2 of (row or corners)>
+    >>> BINGO75.calls(at_least(2, "postage stamp")).median()
+    60
     """
     return _pattern(tree.at_least(read_count(k, "k", 1), read_win(pattern)))
 
@@ -90,8 +125,11 @@ def at_least(k: CountLike, pattern: Win) -> Pattern:
 def lines(k: CountLike = 1) -> Pattern:
     """At least `k` lines, as the game defines them.
 
-    >>> lines(2)
-    <Pattern: 2 lines>
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> BINGO75.calls(lines(2)).median()
+    50
     """
     return at_least(k, _pattern(Named("line")))
 
@@ -99,19 +137,38 @@ def lines(k: CountLike = 1) -> Pattern:
 def rows(k: CountLike = 1) -> Pattern:
     """At least `k` rows.
 
-    >>> rows(2) & "column"
-    <Pattern: 2 rows and column>
+    Examples
+    --------
+    >>> from bingoprob import BINGO90
+    >>> BINGO90.calls(rows(2)).mean(digits=4)
+    Decimal('77.56')
     """
     return at_least(k, _pattern(Named("row")))
 
 
 def shape(picture: str | Iterable[Any], anywhere: bool = False, rotate: bool = False) -> Pattern:
-    """The cells that a picture marks with X, 1 or True.
+    """The pattern of the cells that a picture marks.
 
-    The picture is of the whole card, unless it may lie `anywhere`; then its blank margins are
-    ignored. `rotate` adds its quarter turns, but not its mirror images. `picture` is text with rows
-    split by "/" or line ends, or a list or an array of rows.
+    Parameters
+    ----------
+    picture : str, list or array
+        Text with rows split by "/" or line ends, or a list or an array of rows. X, 1 or True
+        marks a cell.
+    anywhere : bool
+        Whether the shape may lie anywhere on the card; its blank margins are then ignored.
+        Otherwise the picture is of the whole card.
+    rotate : bool
+        Whether its quarter turns win too. Its mirror images are not added.
 
+    Returns
+    -------
+    Pattern
+
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> BINGO75.calls(shape("X...X/.X.X./..X../..X../..X..")).median()
+    68
     >>> shape("XX/X.", anywhere=True, rotate=True)
     <Pattern: XX/X. anywhere turned any way>
     >>> shape([[1, 0, 1], [0, 1, 0], [0, 1, 0]])

@@ -18,10 +18,32 @@ from bingoprob.stored import Stored
 
 @dataclass(frozen=True, init=False, repr=False)
 class Prize(Stored, metaclass=Public):
-    """`amount` is paid if the card has `win` by call `within`. `name` labels it in a table.
+    """One line of a pay table: `amount` is paid if the card has `win` by call `within`.
 
-    `win` is a Pattern, or text such as "2 lines". With no `within`, the pay table's `calls` serve.
+    Parameters
+    ----------
+    win : Pattern or str
+        The way to win, such as "2 lines": see `Pattern`.
+    amount : number
+        What is paid, such as 100 or "2.50". It may not be negative.
+    within : int, optional
+        The last call that counts. By default the pay table's `calls` serve.
+    name : str, optional
+        Its label in a table.
 
+    Attributes
+    ----------
+    win : Pattern
+        The way to win.
+    amount : Exact
+        What is paid.
+    within : int or None
+        The last call that counts.
+    name : str or None
+        Its label.
+
+    Examples
+    --------
     >>> Prize("Four Corners", "2.50", within=30)
     <Prize: corners within 30 calls pays 2.5>
     """
@@ -48,14 +70,27 @@ class Prize(Stored, metaclass=Public):
 
     @classmethod
     def several(cls, text: str, *, win: Win | None = None) -> list[Prize]:
-        """The prizes in the text of a file, one on each line. `win` serves rows that name none.
+        r"""The prizes in the text of a file, one on each line.
 
         A row that is no prize or total is an error. One warning names the other lines and columns
         that hold a win or a number.
 
-        >>> Prize.several("Pattern;Prize;Balls\\nblackout;1.000,00 €;50")
+        Parameters
+        ----------
+        text : str
+            The text of the file.
+        win : Pattern or str, optional
+            The win of the rows that name none.
+
+        Returns
+        -------
+        list of Prize
+
+        Examples
+        --------
+        >>> Prize.several("Pattern;Prize;Balls\nblackout;1.000,00 €;50")
         [<Prize: blackout within 50 calls pays 1000>]
-        >>> Prize.several("balls,pays\\n35,100\\n40,10", win="X")
+        >>> Prize.several("balls,pays\n35,100\n40,10", win="X")
         [<Prize: X within 35 calls pays 100>, <Prize: X within 40 calls pays 10>]
         """
         common_win = None if win is None else Pattern(win)
@@ -75,6 +110,8 @@ class Prize(Stored, metaclass=Public):
     def rules(self) -> str:
         """The prize in words.
 
+        Examples
+        --------
         >>> Prize("blackout", 1000, within=50, name="Jackpot").rules
         'Jackpot: blackout within 50 calls pays 1000'
         """
