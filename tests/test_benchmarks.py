@@ -1,35 +1,42 @@
-"""The benchmarks still load and run. Nothing here depends on their times.
+"""The benchmarks still load and run. Nothing here depends on their times."""
 
-They run in processes of their own, since `games` names both one of their parts and a test helper.
-"""
-
+import importlib
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from bingoprob.runtime.routes import ROUTES
+
 FOLDER = Path(__file__).parents[1] / "benchmarks"
-NEED_OTHER_TOOLS = {"icepool_baselines", "storm_baseline"}
+PARTS = sorted(path.stem for path in FOLDER.glob("*.py"))
+NEEDS = {"icepool_baselines": "icepool", "storm_baseline": "stormpy", "observed": "scipy"}
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the benchmarks need a Unix")
 
 
-def python(*arguments):
-    return subprocess.run([sys.executable, *arguments], cwd=FOLDER, capture_output=True, text=True)
+@pytest.fixture
+def load(monkeypatch):
+    """Imports a part by its bare name. `games` also names a test helper, which is put back."""
+    monkeypatch.syspath_prepend(FOLDER)
+    for name in PARTS:
+        monkeypatch.delitem(sys.modules, name, raising=False)
+    yield importlib.import_module
+    for name in PARTS:
+        sys.modules.pop(name, None)
 
 
-def test_the_runner_and_its_parts_load_and_force_only_routes_that_exist():
-    pytest.importorskip("scipy")
-    parts = {path.stem for path in FOLDER.glob("*.py")} - NEED_OTHER_TOOLS
-    script = f"""
-import {", ".join(sorted(parts))}
-from bingoprob.runtime.routes import ROUTES
-forced = " ".join(pair.special + " " + pair.general for pair in routes.PAIRS)
-print(set(forced.split()) - set(" ".join(ROUTES.values()).split()))
-"""
-    found = python("-c", script)
-    assert found.stdout == "set()\n", found.stderr
+@pytest.mark.parametrize("name", PARTS)
+def test_a_part_loads(load, name):
+    if name in NEEDS:
+        pytest.importorskip(NEEDS[name])
+    assert Path(load(name).__file__).parent == FOLDER
+
+
+def test_every_forced_route_exists(load):
+    forced = " ".join(f"{pair.special} {pair.general}" for pair in load("routes").PAIRS)
+    assert set(forced.split()) <= set(" ".join(ROUTES.values()).split())
 
 
 def test_only_the_runner_is_a_program():
@@ -47,7 +54,9 @@ def test_only_the_runner_is_a_program():
     ],
 )
 def test_a_part_prints_its_row(command, start):
-    found = python("run.py", *command.split())
+    found = subprocess.run(
+        [sys.executable, FOLDER / "run.py", *command.split()], capture_output=True, text=True
+    )
     assert found.returncode == 0, found.stderr
     assert start in found.stdout
     assert "Error" not in found.stdout

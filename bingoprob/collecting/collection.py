@@ -65,14 +65,18 @@ class Collection(Recorded, metaclass=Public):
 
     Attributes
     ----------
-    size, copies, pack : int
-        As they were read.
-    weights : tuple of Exact, or None
-        None if none were given.
+    size : int
+        The number of kinds.
+    weights : tuple of Exact or None
+        The relative weights, if any were given.
     blank : Exact
-        As it was read.
+        The probability that a draw gives nothing.
+    copies : int
+        The copies wanted of each kind.
+    pack : int
+        The kinds in a draw.
     pity : Pity or None
-        As it was given.
+        The pity rule.
 
     Examples
     --------

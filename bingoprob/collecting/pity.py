@@ -35,8 +35,10 @@ class Pity(Stored, metaclass=Public):
 
     Attributes
     ----------
-    cost, earn : int
-        As they were read.
+    cost : int
+        The price of a cell or kind, in points.
+    earn : int
+        The points for a draw that marks nothing new.
     spend : str
         The way of spending.
 

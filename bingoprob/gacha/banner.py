@@ -73,16 +73,24 @@ class Banner(Recorded, metaclass=Public):
 
     Attributes
     ----------
-    rate, featured : Exact or tuple of Exact
-        As they were read. With a schedule, `rate` is None.
+    rate : Exact, tuple of Exact or None
+        The rate before any pity; None with a schedule.
+    soft : int or None
+        The first pull of soft pity.
     step : Exact
-        0 if there is no soft pity.
-    soft, hard, spark, ceiling : int or None
-        None where the banner has no such rule.
+        What soft pity adds on each pull; 0 if there is none.
+    hard : int or None
+        The pull of hard pity.
+    featured : Exact or tuple of Exact
+        The probability that a top item is featured.
     guarantee : bool
-        As it was given.
-    schedule : tuple of Exact, or None
-        As it was read.
+        Whether a miss makes the next top item featured.
+    spark : int or None
+        The pulls that buy a featured item.
+    ceiling : int or None
+        The pull by which the first featured item comes.
+    schedule : tuple of Exact or None
+        The cycle of rates.
 
     Examples
     --------

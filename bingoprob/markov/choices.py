@@ -54,8 +54,10 @@ class Choices(Stored, metaclass=Public):
 
     Attributes
     ----------
-    start, options
-        As they were given.
+    start : hashable
+        The first state.
+    options : callable
+        The rule.
 
     Examples
     --------

@@ -69,8 +69,10 @@ class Process(Stored, metaclass=Public):
 
     Attributes
     ----------
-    start, step
-        As they were given.
+    start : hashable
+        The first state.
+    step : callable
+        The rule.
 
     Examples
     --------
@@ -294,9 +296,10 @@ class Process(Stored, metaclass=Public):
 
     @job
     def mean_formula(self, until: Test) -> Expression:
-        """The mean steps until `until(state)` holds, in the sympy symbols that the chances hold.
+        """The mean steps until `until(state)` holds, as a formula.
 
-        It is true wherever the symbols make every such chance positive.
+        It is in the sympy symbols that the probabilities hold, and is true wherever they make every
+        such probability positive.
 
         Examples
         --------

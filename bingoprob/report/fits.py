@@ -71,12 +71,21 @@ def _positive(x: Exact) -> Exact:
 class PowerLaw(Stored, metaclass=Public):
     """The curve y = scale / x^exponent + floor, from `fit_power_law`. Call it with x to get y.
 
+    Parameters
+    ----------
+    scale, exponent, floor, max_error : Decimal
+        The attributes, which `fit_power_law` finds to 15 digits.
+
     Attributes
     ----------
-    scale, exponent, floor : Decimal
-        The curve's constants, to 15 digits.
+    scale : Decimal
+        The height above the floor at x = 1.
+    exponent : Decimal
+        The power of x.
+    floor : Decimal
+        The constant term.
     max_error : Decimal
-        Its largest miss on the fitted points, to 15 digits.
+        The curve's largest miss on the fitted points.
 
     Examples
     --------
@@ -228,9 +237,9 @@ def fit_power_law(
 
     Examples
     --------
-    >>> from bingoprob import BINGO90
     The mean call of the first row, against the tickets in play. No row comes before call 5:
 
+    >>> from bingoprob import BINGO90
     >>> means = {n: BINGO90.calls("row", n).mean(digits=8) for n in (1, 10, 100, 1000)}
     >>> round(fit_power_law(means, floor=5).exponent, 3)
     Decimal('0.205')

@@ -75,9 +75,9 @@ def solve(
 
     Examples
     --------
-    >>> from bingoprob import Banner
     The rate at which a banner with hard pity at 90 takes 50 pulls on average:
 
+    >>> from bingoprob import Banner
     >>> solve(lambda rate: Banner(rate, hard=90).pulls().mean(), 50, ("0.1%", "50%"))
     Decimal('0.0147488')
     """

@@ -24,7 +24,7 @@ class Pattern(Stored, metaclass=Public):
 
     Parameters
     ----------
-    win : str, Pattern or list of rows
+    win : str, Pattern or list
         Text as in the notes, or a picture as rows of 0 and 1, or of booleans.
 
     Notes
