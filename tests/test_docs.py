@@ -93,4 +93,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_links_to_every_page():
-    assert set(PAGES) - {path.name for path, _ in links("README.md")} == {"README.md"}
+    assert set(PAGES) - {path.name for path, _ in links("README.md")} == {
+        "README.md",
+        "index.md",  # the site's front page, which is the README
+    }
