@@ -21,11 +21,13 @@ myst_enable_extensions = ["dollarmath"]
 myst_dmath_allow_space = False
 myst_dmath_allow_digits = False
 
+smartquotes = False  # "line" is typed with straight quotes
+
 # Docstrings put code in single backticks, and give their types in words.
 default_role = "literal"
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
-autodoc_default_options = {"members": True, "undoc-members": True}
+autodoc_default_options = {"members": True}
 napoleon_google_docstring = False
 napoleon_use_ivar = True
 napoleon_use_rtype = False
@@ -39,10 +41,10 @@ def write_page(folder: Path, title: str, directives: list[str]) -> None:
 
 
 def write_api(folder: Path) -> None:
-    """A page for each public class and module, and one for all the functions."""
+    """A page for each public class and module, one for the functions and one for the presets."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    functions = []
+    functions, presets = [], []
     for name in bingoprob.__all__:
         value = getattr(bingoprob, name)
         if inspect.isclass(value):
@@ -51,7 +53,10 @@ def write_api(folder: Path) -> None:
             write_page(folder, name, [f".. automodule:: {value.__name__}"])
         elif callable(value):
             functions.append(f".. autofunction:: {name}")
+        else:
+            presets.append(f".. data:: {name}\n\n   A `{type(value).__name__}`: {value.rules}.")
     write_page(folder, "functions", functions)
+    write_page(folder, "presets", presets)
 
 
 write_api(Path(__file__).parent / "api")
