@@ -21,7 +21,7 @@ myst_enable_extensions = ["dollarmath"]
 myst_dmath_allow_space = False
 myst_dmath_allow_digits = False
 
-smartquotes = False  # "line" is typed with straight quotes
+smartquotes_action = "D"  # dashes only: "line" is typed with straight quotes
 
 # Docstrings put code in single backticks, and give their types in words.
 default_role = "literal"
@@ -30,7 +30,6 @@ autodoc_member_order = "bysource"
 autodoc_default_options = {"members": True}
 napoleon_google_docstring = False
 napoleon_use_ivar = True
-napoleon_use_rtype = False
 toc_object_entries_show_parents = "hide"
 add_module_names = False
 
