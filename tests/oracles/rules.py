@@ -14,11 +14,11 @@ class Win:
     joiner: str | None = None
     other: "Win | None" = None
 
-    def in_lowest_terms(self, marked):
+    def made(self, marked):
         own = sum(shape <= marked for shape in self.shapes) >= self.needed
         if self.joiner == "and":
-            return own and self.other.in_lowest_terms(marked)
-        return own or (self.joiner == "or" and self.other.in_lowest_terms(marked))
+            return own and self.other.made(marked)
+        return own or (self.joiner == "or" and self.other.made(marked))
 
     def complete(self, marked):
         shapes = set(self.shapes) | set(self.other.shapes if self.other else ())
@@ -28,7 +28,7 @@ class Win:
         """Every smallest set of cells whose purchase wins."""
         for size in range(len(cells) + 1):
             choices = map(frozenset, combinations(cells - marked, size))
-            if found := [bought for bought in choices if self.in_lowest_terms(marked | bought)]:
+            if found := [bought for bought in choices if self.made(marked | bought)]:
                 return found
         raise AssertionError("the win cannot be made")
 
