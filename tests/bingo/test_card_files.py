@@ -525,3 +525,25 @@ def test_a_name_wrapped_in_its_cell():
 def test_a_free_centre_between_empty_margins():
     text = rows(map(flat, centred("Frei")), ",Card {n},{},,")
     assert [flat(card.rows) for card in Card.several(text, 5)] == [flat(A), flat(B)]
+
+
+@pytest.mark.parametrize("label", ["", "Ann: "])
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_slash_of_a_free_centre_ends_no_row(label, count):
+    texts = [label + " / ".join(line(row, " ") for row in card) for card in centred("N/A")]
+    assert Card.several("\n".join(texts[:count]), 5) == [Card(A), Card(B)][:count]
+
+
+@pytest.mark.parametrize("form", ["Row {n}={}", ",Row {n}={}", ",,Row {n}: {}", ",Ann,{}"])
+def test_a_label_takes_no_ball_and_a_margin_adds_no_cell(form):
+    assert Card(rows(A, form)) == Card(A)
+
+
+def test_a_ball_in_a_remark_is_refused():
+    with pytest.raises(bp.InputError, match="line 1: 'Row 1=7' may hold a ball"):
+        Card(rows(A, "Ann,Row {n}={}"))
+
+
+def test_a_dash_before_numbers_with_decimal_points():
+    cells = [f"{n}.0" if n else "Free!" for n in flat(A)]
+    assert flat(Card("Ann - " + line(cells, " ")).rows) == flat(A)

@@ -36,6 +36,7 @@ _NUMBER = re.compile(
 )
 _ZERO = re.compile(r"0+")
 _LETTERS_FOR_DIGITS = re.compile(r"[Il][IlOo]?|[Oo][Il]")  # as lO is typed for 10
+_ROW_END = re.compile(r"(?i)(?<!\bn)/|/(?!a\b)")  # any slash but that of N/A
 _WORDS_TO_A_NUMBER = 3  # at least, on cards of words: an id may stand beside each row of three
 
 
@@ -83,6 +84,10 @@ def with_free_centre(cells: list[str]) -> list[str]:
     if all(map(is_cell, freed)) and any(map(is_number, freed)):
         return freed
     return cells
+
+
+def split_at_slashes(text: str) -> list[str]:
+    return _ROW_END.split(text)
 
 
 def words_advice(texts: Iterable[str]) -> list[Mend]:

@@ -24,6 +24,7 @@ from bingoprob.bingo.cards.cells import (
     face,
     is_cell,
     is_number,
+    split_at_slashes,
     words_advice,
 )
 from bingoprob.bingo.cards.columns import lettered_columns
@@ -92,7 +93,7 @@ def _read_columns(text: str) -> Sheet | None:
         return None
     texts = text.splitlines()
     if sum(bool(line.strip()) for line in texts) == 1:  # then a slash ends a line
-        texts = text.strip().split("/")
+        texts = split_at_slashes(text.strip())
     return lettered_columns(texts)
 
 
@@ -108,7 +109,7 @@ def _read_text(text: str, height: int | None, words: bool) -> _Source:
         if words:
             texts = re.findall(r'(?:"[^"]*"|[^/])+', "".join(texts))
         else:
-            texts = "".join(texts).split("/")
+            texts = split_at_slashes("".join(texts))
     table = split_cards(texts, words)
     if words:
         _check_quotes(table)

@@ -18,6 +18,7 @@ from bingoprob.bingo.cards.cells import (
     is_number,
     is_word,
     plain_word,
+    split_at_slashes,
     with_free_centre,
 )
 from bingoprob.errors import InputError, short_repr
@@ -258,7 +259,7 @@ def between_slashes(texts: list[str]) -> Sheet | None:
     for n, text in enumerate(texts, 1):
         parts = []
         if "/" in text:
-            parts = split_table(text.removeprefix(opening_label(text)).split("/")).lines
+            parts = split_table(split_at_slashes(text.removeprefix(opening_label(text)))).lines
         rows = [Line(f"line {n}", part.cells, text) for part in parts]
         if len(rows) > 1 and len(rows[0].cells) > len(rows[1].cells) and is_word(rows[0].cells[0]):
             rows[0] = rows[0].with_cells(rows[0].cells[1:])  # a name, as in "Ann,1,2 / 3,4"
@@ -287,11 +288,12 @@ _LABEL = re.compile(rf"(?:\d+ ?{_MARK} ?(?=[^\W\d]))?(?P<name>[^:,;|\t]+):(?P<sp
 # Ann = or Card 1 -, before a run of numbers. A dash among dashes is a blank.
 _LINKED_LABEL = re.compile(
     rf"(?:\d+ ?{_MARK} ?)?(?P<name>[^\W\d][^:=,;|\t]*?)(?: *(?:[-=]>|=|→) *| +- +)"
-    r"(?=(?:[BINGO]?\d+|\*)?(?:[ ,;|\t/]+(?:[BINGO]?\d+|\*|(?i:free)|"
+    r"(?=(?:[BINGO]?\d+(?:\.0+)?|\*)?(?:[ ,;|\t/]+(?:[BINGO]?\d+(?:\.0+)?|\*|(?i:free)|"
     r"(?![-._])[^\d ,;|\t/]+(?=[ ,;|\t]+\d))){2})"  # the last is a word for the free cell
 )
 _LIST_NUMBER = re.compile(r"#\d+ |\[\d+,?\] |\(\d+\) |\d+[.):] ")
 _KEY = re.compile(rf"{_NAME_HEADING.pattern}|nr|seat|table|book|strip|sheet|game")  # as in id:7
+_LABEL_AND_BALL = re.compile(r"(?P<name>[^\W\d].*?) *(?:[:=→]|[-=]>) *\d\d?(?:\.0+)?")
 _SLIP = re.compile(r"\d.{0,2}|\d+;\d+|[-+]?[\d.,]+(?:[eE][-+]?\d+)?")
 _LONGEST_LABEL = 100  # characters; it bounds the work of matching
 _FEWEST_ON_ONE_LINE = 4  # numbers; a lone line with fewer is a title, such as a date
@@ -329,9 +331,14 @@ def beside_text(texts: list[str]) -> Sheet | None:
         return None
 
     kept = _without_serial_numbers(kept, columns, remarks, rows[0])
-    # Drop an empty margin; but a ticket's last column may be empty.
+    # Drop the empty margins: before a name, and at the end unless that is a ticket's last column.
+    start = next((i for i in kept if any(columns[i])), 0)
+    last_name = max((i for i in remarks if i < start), default=-1)
+    kept = [i for i in kept if i > last_name]
     while len(kept) not in (1, TICKET_WIDTH, TICKET_CELLS) and not any(columns[kept[-1]]):
         kept.pop()
+    if last_name == kept[0] - 1 and last_name in remarks:
+        _refuse_ball_in_label(rows, last_name, len(kept))
     if min(numbers) >= TICKET_NUMBERS:
         _refuse_lost_cards([line for line in table[top:] if line.where not in taken], headings)
     name_column = _name_column(headings)
@@ -342,6 +349,11 @@ def beside_text(texts: list[str]) -> Sheet | None:
 
 def opening_label(text: str) -> str:
     """What opens a line and names it, such as "Card 1: ", "Ann:", "1,Ann:", "Ann - " or "1. "."""
+    inside = text.lstrip(",;|\t")  # a spreadsheet's margin
+    if inside != text:
+        label = opening_label(inside)
+        is_before_balls = label and re.match(r"[\d*]", inside.removeprefix(label))
+        return text.removesuffix(inside) + label if is_before_balls else ""
     match = _LIST_NUMBER.match(text)
     if match and re.match(r" *[\d*]", text[match.end() :]):
         return match[0]
@@ -365,8 +377,12 @@ def _is_name(text: str) -> bool:
     """Unlike "B7" or "Ann 4 12", which hold cells. "Card 1" has a number of its own."""
     *words, last = text.split()
     if last.isdecimal():
-        return bool(words) and bool(_KEY.fullmatch(words[-1].lower()))
+        return bool(words) and _is_numbered(words[-1].lower())
     return not any(map(is_cell, [*words, last]))
+
+
+def _is_numbered(word: str) -> bool:
+    return word == "row" or bool(_KEY.fullmatch(word))
 
 
 def _split_after_labels(texts: list[str]) -> list[Line]:
@@ -377,8 +393,9 @@ def _split_after_labels(texts: list[str]) -> list[Line]:
     for line in split_cards(rests, words=False):
         label = labels[line.where]
         if label:
-            name = label.strip()
-            if _LIST_NUMBER.fullmatch(label):  # as a bare number, it would look like a slip
+            label_alone = label.lstrip(",;|\t")
+            name = label_alone.strip()
+            if _LIST_NUMBER.fullmatch(label_alone):  # as a bare number, it would look like a slip
                 name = f"row {name}"
             line = line._replace(cells=[name, *line.cells], text=label + line.text)
         lines.append(line)
@@ -490,6 +507,18 @@ def _without_serial_numbers(
             "hold a ball: give each ball a cell of its own, or add a header"
         )
     return kept
+
+
+def _refuse_ball_in_label(rows: list[Line], column: int, width: int) -> None:
+    """A cell such as "Ann=6" is no mere name, before rows that are one short of a usual size."""
+    if width + 1 not in (len(LETTERS), TICKET_NUMBERS, len(_WHOLE_CARD)):
+        return
+    for row in rows:
+        match = _LABEL_AND_BALL.fullmatch(row.cell(column))
+        if match and not _KEY.fullmatch(match["name"].lower()):
+            raise row.error(
+                f"{short_repr(match[0])} may hold a ball: give it a cell of its own, or remove it"
+            )
 
 
 def _refuse_lost_cards(skipped: list[Line], headings: list[str]) -> None:
