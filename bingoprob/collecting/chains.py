@@ -16,7 +16,8 @@ WalkState = tuple[Lacking, int]  # what each class lacks, and the points in hand
 _WHAT = "following every draw of this model"
 
 # Finding a move with pity. The walk itself charges only for making it.
-_OUTCOME_COST = 0.7
+_OUTCOME_COST = 0.25
+_WEIGHTS_COST = 0.45  # more, where purchases choose among classes
 _CLASS_COST = 0.02  # a state's count for one class is copied, added up and hashed
 _MOVE_BYTES = 200  # apart from those counts
 _CLASS_BYTES = 8
@@ -45,7 +46,9 @@ def _after_spending(purse: Purse, spare: int, lacking: Lacking, points: int) -> 
 def any_draws(odds: Odds, purse: Purse, goal: int) -> StateWalk:
     """The walk until `goal` more kinds are held or paid for, with any packs or weights."""
     spare, earn, scale = odds.missing - goal, purse.pity.earn, odds.scale
-    outcome_cost = _OUTCOME_COST + len(odds.lacking) * _CLASS_COST
+    outcome_cost = _OUTCOME_COST
+    if len(odds.lacking) > 1:
+        outcome_cost += _WEIGHTS_COST + len(odds.lacking) * _CLASS_COST
 
     def moves(state: WalkState) -> Moves:
         lacking, points = state

@@ -49,7 +49,7 @@ Outcome = tuple[int, Lacking, int]  # a draw's weight, what is then lacking, and
 SetTerm = Callable[[Expression, Expression, Expression], Expression]
 
 KEPT_STATES = 10_000  # whose moves are cached: a walk meets the same states at every draw
-_OUTCOME_DIVISIONS = 4  # the work of an outcome of a pack, beyond what `choose` charges
+_OUTCOME_DIVISIONS = 1.25  # the work of an outcome of a pack, beyond what `choose` charges
 _DIFFERENCES_PER_UNIT = 30  # a table of n² / 2 differences takes n² / 30 units of work at least
 
 
