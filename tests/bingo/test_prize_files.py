@@ -65,6 +65,10 @@ def read_and_named(text, win=None):
         "Pattern,Balls,Win⏎blackout,50,1000⏎line,30,5",
         "Pattern,Numbers called,Jackpot⏎blackout,50,1000⏎line,30,5",
         "maxCalls,prizeAmount,patternName⏎50,1000,blackout⏎30,5,line",
+        "Win big prizes⏎blackout\t1000\t50⏎line\t5\t30⏎Win big prizes",
+        "Pattern prizes, by calls⏎blackout;1000;50⏎line;5;30",
+        "Regular bingo,blackout,1000,50⏎Low,line,5,30",
+        "name,type,amount,calls⏎Double bingo,blackout,1000,50⏎Low,line,5,30",
         "0,1,2⏎blackout,1000,50⏎line,5,30",
         "# pattern balls prize⏎blackout,50,1000⏎line,30,5",
         "blackout,1000,50⏎#X,3,30⏎// X,3,30⏎line,5,30",
@@ -99,6 +103,8 @@ TITLES = [
     "Prices as of May 1, 2026",
     "Prize amounts",
     "Patterns and prizes",
+    "Regular Bingo 2026",
+    "Double bingo game 2",
     "Friday 13",
     "Eyes down 7.30",
     "Licence no. 123456",
@@ -139,6 +145,10 @@ TABLE = "win,amount,calls⏎blackout,1000,50⏎line,5,30"
         ("name,win,amount,calls⏎#jackpot,X,9,9⏎#1,blackout,1000,50⏎,line,5,30", ["line 2"]),
         (f"# X,9,9⏎{TABLE}⏎# X,9,9⏎// X,9", ["line 5", "line 6"]),
         ("#jackpot,X,9,9⏎a,blackout,1000,50⏎b,line,5,30", ["line 1"]),
+        (",win,amount,calls⏎7,blackout,1000,50⏎4,line,5,30", ["column 1"]),
+        ("Regular Bingo,,⏎blackout,1000,50⏎Inside square,,⏎line,5,30", ["line 1", "line 3"]),
+        ("Double bingo: Friday⏎blackout: 1000 50⏎line: 5 30", ["line 1"]),
+        ("Block of 9, Friday night⏎blackout,1000,50⏎line,5,30", ["line 1"]),
         (",0,1,2⏎0,blackout,1000,50⏎1,line,5,30", ["column 1"]),
         ("1,blackout,1000,50⏎2,line,5,30", ["column 1"]),
         ("1.;blackout;1000 €;50⏎2.;line;5 €;30", ["column 1"]),
@@ -166,6 +176,14 @@ def test_one_warning_names_what_is_left_out(text, named):
 )
 def test_a_column_that_is_left_out_where_no_calls_are_given(text):
     assert read_and_named(text) == (NO_CALLS, ["column 3"])
+
+
+@pytest.mark.parametrize("win", ["Regular bingo", "double bingo", "Block of 9", "inside square"])
+@pytest.mark.parametrize("mark", [",", ";", "\t", " | ", "  ", " ", ": ", " - "])
+@pytest.mark.parametrize("header", ["", "name{}amount⏎"])
+def test_a_win_that_could_be_a_title(win, mark, header):
+    text = f"{header.format(mark)}{win}{mark}5"
+    assert read(text) == [(str(Pattern(win)), 5, None)]
 
 
 def test_cents_share_the_one_warning():
@@ -196,6 +214,7 @@ def test_a_workbook(start):
         ("1st,line,10⏎2nd,corners,25", NO_CALLS),
         ("line,10,last won by ball 47⏎corners,25,50 ball special", NO_CALLS),
         ("win,amount,notes⏎line,10,last won by ball 47⏎corners,25,", NO_CALLS),
+        ("Name Value id⏎line 10 17⏎corners 25 42", NO_CALLS),
         ("line = 10⏎corners: 25", NO_CALLS),
         ("win,amount,calls⏎line,10,any⏎corners,25,no limit", NO_CALLS),
         ("# prize patterns⏎line,10⏎corners,25", NO_CALLS),
@@ -242,6 +261,7 @@ def test_amounts_that_are_all_in_cents_stay_so():
         "35;$100⏎40;$10",
         "win,amount,calls⏎,100,35⏎X,10,40",
         "name,calls,amount⏎Top,35,100⏎Low,40,10",
+        "name,calls,amount⏎Regular bingo,35,100⏎Double bingo,40,10",
     ],
 )
 def test_one_win_serves_rows_that_name_none(text):
@@ -265,6 +285,8 @@ def test_a_row_keeps_its_own_win():
     [
         ("Line: $5⏎Corners: TBA⏎Blackout: $100", "line 2: .*TBA"),
         ("Line: $5⏎Blackout: $100⏎Full house: hamper", "line 3: .*hamper"),
+        ("Line: $5⏎Double bingo: TBA", "line 2: .*TBA"),
+        ("Line: $5⏎Blackout: late session", "line 2: .*put # before it"),
         ("Line - £5⏎Corners - TBA", "line 2: .*TBA"),
         ("Line: $5⏎Full hous: $100", "line 2"),
         ("line 5 30⏎lnie 9 40", "line 2"),
@@ -274,6 +296,7 @@ def test_a_row_keeps_its_own_win():
         ("win,amount,deadline⏎line,5,30th", "line 1: .*'deadline'"),
         ("Pattern,Prize,Payout⏎blackout,900,1000", "line 1: two columns"),
         ("win;calls;amount⏎corners,30,25⏎line,30,2", "line 1: .*one separator"),
+        ("win calls Betrag⏎line,30,2", "line 1: .*one separator"),
         ("blackout,to come⏎line,2", "line 1: .*not a prize"),
         ("Muster;Kugeln;Betrag⏎line;30;2", "line 1: .*known header"),
         ('win,amount,name⏎blackout,1000,"Big⏎line,2,Low', "line 2: .*quote"),

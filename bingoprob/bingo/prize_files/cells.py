@@ -16,6 +16,10 @@ _LIMIT = re.compile(
     r"(?:1 ?(?:-|to|\.\.) ?)?(?P<count>\d[\d.,' e+]*?)(?:st|nd|rd|th)?"
     r"(?: ?(?:call|ball|draw|number)s?)?(?: or (?:fewer|less))?\)?"
 )
+# Release 0.3 knew no win by these names, so its files may have them as titles or prizes' names.
+_WIN_OR_TITLE = re.compile(
+    r"(?:regular|double) ?bingo|block of (?:9|nine)|inside square|small picture frame"
+)
 _SPELT_SUM = re.compile(r"(?i)\b(?:five|ten|twenty|fifty|hundred|thousand|million)\b")
 
 
@@ -64,10 +68,20 @@ def is_win(cell: str) -> bool:
     return is_pattern(cell)
 
 
+def may_be_title(cell: str) -> bool:
+    return bool(_WIN_OR_TITLE.search(plain(cell).replace("-", " "))) and is_win(cell)
+
+
+def is_only_a_win(cell: str) -> bool:
+    return is_win(cell) and not may_be_title(cell)
+
+
 def is_prize(line: Line, has_win: bool = False) -> bool:
     """Whether its cells alone show it. `has_win` says that a row need name no win."""
     if not any(map(is_money, line.filled)):
         return False
+    if may_be_title(line.filled[0]) and not any(map(is_figure, line.filled)):
+        return False  # "Regular bingo 2026"
     return any(map(is_win, line.filled)) or (has_win and all(map(is_number, line.filled)))
 
 

@@ -8,6 +8,7 @@ from bingoprob.bingo.prize_files.cells import (
     holds_win_or_number,
     is_figure,
     is_money,
+    is_only_a_win,
     is_priced,
     is_win,
     plain,
@@ -63,14 +64,15 @@ def _as_meant(table: PrizeTable, column: int) -> str:
 
 def _find_wins(table: PrizeTable, header: Line, columns: Columns, has_win: bool) -> None:
     """With no heading for them, the wins are in the column that holds some."""
-    for i, heading in enumerate(header.cells):
-        role = role_of(heading)
-        may_hold_wins = role in (None, "prize", "name") and not is_remarks(heading)
-        if may_hold_wins and any(map(is_win, table.column(i))):
-            if role is not None:
-                del columns[role]
-            columns["win"] = i
-            return
+    for is_sought in [is_only_a_win] if has_win else [is_only_a_win, is_win]:
+        for i, heading in enumerate(header.cells):
+            role = role_of(heading)
+            may_hold_wins = role in (None, "prize", "name") and not is_remarks(heading)
+            if may_hold_wins and any(map(is_sought, table.column(i))):
+                if role is not None:
+                    del columns[role]
+                columns["win"] = i
+                return
     if not has_win:
         raise InputError(
             f'{header.where}: the header has no column "win", and no column holds a known one',
@@ -102,14 +104,14 @@ def left_out_columns(table: PrizeTable, columns: Columns) -> list[str]:
             continue
         heading = table.heading(i)
         is_index = not heading and (i == 0 or is_numbering(cells))
-        is_known = needs_no_role(heading) or (is_index and all(map(is_money, cells)))
-        if table.header and not (is_known or is_index) and _may_be_needed(table, columns, cells):
+        is_expected = needs_no_role(heading) or (is_index and is_numbering(cells))
+        if table.header and not (is_expected or is_index) and _may_be_needed(table, columns, cells):
             row = next(row for row in table.rows if re.search(r"\d", row.cell(i)))
             raise table.header.error(
                 f"unknown column {short_repr(heading)}, which holds {short_repr(row.cell(i))} on "
                 f'{row.where}: head it "amount" or "calls", or "notes" to leave it out'
             )
-        if not (table.header and is_known) or (is_remarks(heading) and are_worded_limits(cells)):
+        if not (table.header and is_expected) or (is_remarks(heading) and are_worded_limits(cells)):
             left_out.append(f"column {i + 1} ({short_repr(heading or cells[0])})")
     return left_out
 
@@ -133,7 +135,10 @@ def by_content(table: PrizeTable) -> Columns:
     advice = f"{ADD_HEADER}, and {QUOTE_COMMAS}" if table.separator == "," else ADD_HEADER
     for row in table.rows:
         if len(row.cells) > len(first.cells):
-            raise row.error(f"it has more cells than the first row: {advice}")
+            raise row.error(
+                f"{short_repr(row.text)} has more cells than the first row: {advice}; or put # "
+                "before it, if it is no prize"
+            )
     unclear = first.error(f"it is not clear what each column holds: {advice}")
     wins, numbers, names = _by_kind(table)
     priced = [i for i in numbers if any(map(is_priced, table.column(i)))]
@@ -169,6 +174,9 @@ def _by_kind(table: PrizeTable) -> tuple[list[int], list[int], list[int]]:
             wins.append(i)
         elif cells:
             names.append(i)
+    sure = [i for i in wins if is_only_a_win(next(filter(is_win, table.column(i))))]
+    if sure:
+        return sure, numbers, names + [i for i in wins if i not in sure]
     return wins, numbers, names
 
 

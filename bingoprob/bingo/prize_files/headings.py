@@ -66,8 +66,11 @@ def is_remarks(heading: str) -> bool:
     return bool(_REMARKS.fullmatch(plain(heading)))
 
 
+def is_known(heading: str) -> bool:
+    return role_of(heading) is not None or needs_no_role(heading)
+
+
 def is_header(line: Line) -> bool:
     """Whether it has two known headings, of which one gives a role."""
-    with_role = sum(role_of(cell) is not None for cell in line.filled)
-    known = with_role + sum(map(needs_no_role, line.filled))
-    return with_role > 0 and known > 1 and not is_prize(line)
+    known = list(filter(is_known, line.filled))
+    return len(known) > 1 and any(map(role_of, known)) and not is_prize(line)

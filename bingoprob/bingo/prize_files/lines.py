@@ -14,8 +14,9 @@ from bingoprob.bingo.prize_files.cells import (
     is_number,
     is_prize,
     is_win,
+    may_be_title,
 )
-from bingoprob.bingo.prize_files.headings import ADD_HEADER, is_header, role_of
+from bingoprob.bingo.prize_files.headings import ADD_HEADER, is_header, is_known, role_of
 from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.reading.tables import GAP, MARKS, SPACE, Line, is_numbering, split_table
 
@@ -62,8 +63,7 @@ def split_file(text: str, has_win: bool) -> PrizeTable:
     if header is None and not is_prize(rows[0], has_win):  # that row sets the columns
         raise InputError(
             f"{rows[0].where}: {short_repr(rows[0].text)} is not a prize or a known header: give "
-            "it a "
-            f"known win and an amount, put # before it, or {ADD_HEADER}",
+            f"it a known win and an amount, put # before it, or {ADD_HEADER}",
             mends=[NAME_THE_WIN] if all(map(is_number, rows[0].filled)) else [],
         )
     if header and separator != "," and _has_bare_index(rows, header):
@@ -81,7 +81,7 @@ def _rows_and_others(
     prizes = [line for line in lines if is_prize(line, has_win) and not _is_comment(line)]
     # Under single spaces, a line is held against the header and a prize of each width.
     models = [*{len(prize.cells): prize for prize in prizes}.values(), *filter(None, [header])]
-    rows = []
+    rows: list[Line] = []
     left_out = []
     has_begun = header is None
     for line in lines:
@@ -92,6 +92,8 @@ def _rows_and_others(
                 left_out.append(line)
         elif _is_total(line, separator):
             continue
+        elif _is_title(line, header, separator, is_first=not rows):
+            left_out.append(line)
         elif has_begun and _is_row(line, header, separator, models, has_win):
             _check_row(line)
             rows.append(line)
@@ -101,6 +103,18 @@ def _rows_and_others(
             if is_like_a_row or holds_win_or_number(line.text):
                 left_out.append(line)
     return rows, left_out
+
+
+def _is_title(line: Line, header: Line | None, separator: str, is_first: bool) -> bool:
+    """Such as "Regular bingo": alone, in prose, or above the prizes with no amount."""
+    first, *rest = spaces.without_ornaments(line).cells or [""]
+    if not may_be_title(first) or any(map(is_win, rest)):
+        return False
+    if not rest:
+        return True
+    if separator == SPACE and not is_number(rest[0]) and not spaces.leader_of(line):
+        return header is None or role_of(header.cell(1)) in ("amount", "prize", "calls")
+    return is_first and header is None and not any(map(is_figure, rest))
 
 
 def _is_row(
@@ -179,7 +193,8 @@ def _check_left_out(line: Line, header: Line | None) -> None:
         raise line.error(
             f"{short_repr(line.text)} scales the amounts: write what each pays, and remove it"
         )
-    if header is None and any(is_header(_split_again(line, other)) for other in _SEPARATORS):
+    marks = [mark for mark in _SEPARATORS if mark in line.text]
+    if header is None and any(_is_sure_header(_split_again(line, mark), mark) for mark in marks):
         raise line.error("the header is split unlike the rows: use one separator throughout")
 
 
@@ -209,6 +224,13 @@ def _commented_header(lines: list[Line], has_win: bool) -> Line | None:
     return None
 
 
+def _is_sure_header(line: Line, separator: str) -> bool:
+    """Spaces split a title such as "Win big prizes" too, which has other words and no calls."""
+    if separator != SPACE or "calls" in map(role_of, line.filled):
+        return is_header(line)
+    return is_header(line) and all(map(is_known, line.filled))
+
+
 def _is_only_headings(line: Line) -> bool:
     return is_header(line) and not any(map(is_number, line.filled))
 
@@ -235,7 +257,7 @@ def _rating(line: Line, separator: str, has_win: bool) -> int:
         return 0
     if separator in (GAP, SPACE) and any(cell.endswith((",", ";")) for cell in line.filled):
         return 0
-    if is_header(line):
+    if _is_sure_header(line, separator):
         return _SURE
     if separator == SPACE:  # any prose has spaces, so each cell must be of use
         line = spaces.without_ornaments(line)

@@ -102,8 +102,7 @@ class Pricing(NamedTuple):
         if currency != CENT and len(_distinct_currencies([currency, self.currency])) > 1:
             raise InputError(
                 f"the amount {short_repr(amount.text)} is not in {self.currency.upper()}, as "
-                "others "
-                "are: use one currency"
+                "others are: use one currency"
             )
         number = self._number(amount)
         if currency == CENT and self.currency != CENT:

@@ -5,7 +5,7 @@ import re
 from bingoprob.bingo.patterns.pattern import Pattern
 from bingoprob.bingo.patterns.text import NUMBER_WORDS
 from bingoprob.bingo.prize_files.cells import is_figure, is_money, is_number, is_priced, is_win
-from bingoprob.bingo.prize_files.headings import is_header, is_remarks, needs_no_role, role_of
+from bingoprob.bingo.prize_files.headings import is_header, is_known, is_remarks, role_of
 from bingoprob.bingo.prize_files.money import MOST_LIKELY_CALLS
 from bingoprob.errors import short_repr
 from bingoprob.reading.tables import GAP, Line, aligned
@@ -35,8 +35,8 @@ def with_phrases(line: Line) -> Line:
         length = _phrase_length(words)
         cells.append(" ".join(words[:length]))
         words = words[length:]
-    is_title = _TITLE_WORDS.intersection(map(str.lower, cells))
-    may_be_header = {"win", "calls"}.intersection(map(role_of, cells)) and not is_title
+    is_title = _TITLE_WORDS.intersection(map(str.lower, cells)) or ", " in line.text
+    may_be_header = {"win", "calls", "name"}.intersection(map(role_of, cells)) and not is_title
     if is_header(line.with_cells(cells)) and not may_be_header:
         cells = [" ".join(cells)]  # a title, such as "Patterns and prizes"
     return line.with_cells(cells)
@@ -113,7 +113,7 @@ def fitted(row: Line, header: Line, separator: str) -> Line:
         raise row.error(f"its words do not match the header's columns: {_ADVICE}")
     for heading, role, cell in zip(header.cells, roles, row.cells):
         is_for_text = role == "name" or is_remarks(heading)
-        is_unknown = heading and not (role or needs_no_role(heading))
+        is_unknown = heading and not is_known(heading)
         may_be_shifted = (is_for_text and missing) or (is_unknown and any(missing))
         if is_figure(cell) and (may_be_shifted or (is_for_text and separator != GAP)):
             raise row.error(f"{short_repr(cell)} would fall under {short_repr(heading)}: {_ADVICE}")
@@ -134,6 +134,5 @@ def refuse_split_numbers(row: Line, amount: int) -> None:
         if may_count and not is_plural and Pattern(win) != Pattern(rest):
             raise row.error(
                 f"in {short_repr(win)}, {count} may count the wins, or end a name, or the rows "
-                "may be "
-                f"numbered: {_ADVICE}"
+                f"may be numbered: {_ADVICE}"
             )
