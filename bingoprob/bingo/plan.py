@@ -4,7 +4,7 @@ Every answer takes two steps. First `counting/` turns a `Goal` into a tally: how
 card, for each number of hits, have not won, or lack d cells, or complete j shapes. That knows
 nothing of balls. Then a model weighs the tally by the chance of those hits:
 
-    one card whose marks are known     `Board`, or `PityBoard`, through `SeenCard` here
+    one card whose marks are known     `Board`, or `PityBoard`, through `SeenCard`
     one card after some called balls   `UnseenCard`
     many random cards                  `hall.py`
 
@@ -13,16 +13,15 @@ into calls. Costs are in the budget's units, of about a microsecond. Kernels cha
 the sweep, the truth tables, and the contraction of columns.
 """
 
-from collections.abc import Iterable
 from functools import partial
 from itertools import chain, islice
 
 from bingoprob.bingo import hall
-from bingoprob.bingo.advice import AS_SAVING, AS_UNLETTERED
+from bingoprob.bingo.advice import AS_UNLETTERED
 from bingoprob.bingo.counting.any_cells import by_counting, has_count
 from bingoprob.bingo.counting.columns import Columns, require_waiting
 from bingoprob.bingo.counting.lacking import by_lacking
-from bingoprob.bingo.counting.markings import by_completed, losing
+from bingoprob.bingo.counting.markings import losing
 from bingoprob.bingo.counting.tallies import Groups, Tally, all_markings, subtract
 from bingoprob.bingo.counting.truth_tables import (
     Completions,
@@ -31,15 +30,14 @@ from bingoprob.bingo.counting.truth_tables import (
     kept_part,
     symmetries,
 )
-from bingoprob.bingo.one_card import PityBoard, UnseenCard, by_differences, last_of
+from bingoprob.bingo.one_card import UnseenCard
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import members, union
 from bingoprob.bingo.position import Position
+from bingoprob.bingo.seen_card import SeenCard
 from bingoprob.bingo.shares import Share, share_unit
-from bingoprob.collecting.chains import SingleDraws
-from bingoprob.collecting.laws import Occupancy, redrawn, wait_for, wait_with_pity
+from bingoprob.collecting.laws import Occupancy, redrawn, wait_for
 from bingoprob.collecting.odds import EqualOdds
-from bingoprob.collecting.pity import Purse
 from bingoprob.distributions.binomials import Successes
 from bingoprob.distributions.conditioned import conditioned
 from bingoprob.distributions.extremes import Extreme, SharedMinimum, Survival, extreme
@@ -50,9 +48,9 @@ from bingoprob.errors import InputError, Mend, TooLarge
 from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.numbers.bounds import exactly
 from bingoprob.numbers.exact import Exact
-from bingoprob.runtime.budget import afford, attempt, charge, reserve
+from bingoprob.runtime.budget import afford, attempt, reserve
 from bingoprob.runtime.caching import Cache, cached
-from bingoprob.runtime.costs import SECOND, sum_cost
+from bingoprob.runtime.costs import SECOND
 from bingoprob.runtime.routes import cheapest_route, prefer
 
 # Truth tables visit all 2^cells markings, whatever the pattern. The sweep's work depends on the
@@ -68,12 +66,8 @@ _INNER_CELLS_BY_COLUMN = 12  # a tally by columns has many more entries to count
 _USUAL_SYMMETRIES = 8  # the turns and reflections of a square
 _USEFUL_PART = 3 / 4  # of the inner cells: a symmetric part with fewer makes the tables too short
 
-_CHANCE_BYTES = 150  # a value and its weights in a table, apart from their digits
 _STATE_BYTES = 60  # a state of a hall, apart from its digits
-_ONE_SHAPE_PASSES = 4  # the sums that `last_of` and its table take for each ball
 
-_MANY_BALLS = "a game with this many balls"
-_DEAR_PITY = "a board with this pity cost"
 _LARGE: Cache[object] = Cache(1)  # a hall's sums may fill the memory, so only one is kept
 
 
@@ -155,162 +149,15 @@ def _completions(goal: Goal, shapes: tuple[int, ...], cells: int, side: int) -> 
 # One card.
 
 
-class SeenCard:
-    """Questions about a card whose marks are known, with or without pity."""
-
-    def __init__(self, position: Position, goal: Goal) -> None:
-        self._board = position.board()
-        self._goal = goal
-        self._side = position.side
-        self.purse = None
-        if position.rules.pity:
-            self.purse = Purse(position.rules.pity, position.points)
-        if self.purse and self.purse.eager and not self._is_blackout():
-            raise InputError(
-                'spend="asap" is defined for blackout only: in any other pattern the result '
-                f"depends on which cell is bought. {AS_SAVING}"
-            )
-
-    def _is_blackout(self) -> bool:
-        goal, cells = self._goal, self._board.cells
-        spared = (goal.marked(cells ^ cell).won for cell in members(cells))
-        return goal.cells == cells and (goal.is_one_shape() or not any(spared))
-
-    def _lacking(self) -> tuple[Tally, ...]:
-        return lacking(self._goal, (self._board.cells,), self._side)
-
-    def _saving(self, purse: Purse) -> PityBoard:
-        return PityBoard(self._board, purse, self._lacking())
-
-    def _chain(self, purse: Purse) -> SingleDraws:
-        board = self._board
-        return SingleDraws(EqualOdds(board.balls, board.size), purse, board.size, board.replace)
-
-    def calls(self) -> Law:
-        goal, board = self._goal, self._board
-        if goal.won:
-            return Finite.certain(0)
-        if self.purse:
-            return self._calls_with_pity(self.purse)
-        size = goal.cells.bit_count()  # cells outside the pattern are as good as off the card
-        route = "difference_table"
-        if goal.is_one_shape():  # it has a closed form, and needs no counting
-            route = prefer("one_shape", "difference_table")
-        if not board.replace:
-            return self._winning_ball(route, board.balls)
-        odds = EqualOdds(board.balls, size)
-        if route == "one_shape":
-            return wait_for(odds, size)
-        return redrawn(self._winning_ball(route, size), odds)
-
-    def _winning_ball(self, route: str, balls: int) -> Finite:
-        """Which of this many distinct balls wins."""
-        size = self._goal.cells.bit_count()
-        if route == "one_shape":
-            _pay_for_table(size, balls, _ONE_SHAPE_PASSES)
-            return last_of(size, balls)
-        losers = losing(self._goal, (self._goal.cells,))
-        _pay_for_table(size, balls, passes=size)
-        return by_differences(losers, balls)
-
-    def _calls_with_pity(self, purse: Purse) -> Law:
-        board, size = self._board, self._board.size
-        if purse.eager:  # only the chain knows when a cell is bought
-            route = "pity_chain"
-        elif self._is_blackout():  # one count is its state, in place of a tally
-            route = prefer("pity_chain", "pity_markings")
-        else:
-            route = "pity_markings"
-        if route == "pity_chain":
-            if board.replace:
-                return wait_with_pity(EqualOdds(board.balls, size), purse, size)
-            return Finite(self._chain(purse).stopping_time(board.balls))
-        model = self._saving(purse)
-        bits = model.longest * board.balls.bit_length()
-        # A chance for each call, and for each of those three sums for each number of hits.
-        reserve(model.longest * bits // 7, _DEAR_PITY)
-        charge(model.longest * size * (0.6 + 3 * sum_cost(bits)), _DEAR_PITY)
-        return model.calls()
-
-    def hall_with_pity(self, purse: Purse) -> Survival:
-        if purse.eager:
-            raise InputError(f'many cards with spend="asap" are not supported. {AS_SAVING}')
-        board, model = self._board, self._saving(purse)
-        terms = model.longest
-        if board.replace:  # each call has a term for each number of distinct balls
-            terms *= min(model.longest, board.balls)
-        charge(terms * board.size / 2, _DEAR_PITY)
-        return model.survival()
-
-    def by_hits(self, calls: int) -> Iterable[tuple[int, int, int]]:
-        board, purse = self._board, self.purse
-        if not purse:
-            return board.by_hits(losing(self._goal, (board.cells,)), calls)
-        if purse.eager:
-            raise InputError('breakdown with spend="asap" is not supported: hits do not decide it')
-        return board.by_hits(self._saving(purse).losers(calls), calls)
-
-    def away(self, calls: int) -> Finite:
-        purse = self.purse
-        if not purse:
-            return self._board.law_of(dict(enumerate(self._lacking())), calls)
-        if purse.eager:
-            return Finite(self._chain(purse).after(calls, lambda state: sum(state[0]), 0))
-        return self._saving(purse).away(calls)
-
-    def completed(self, shapes: tuple[int, ...], calls: int) -> Law:
-        board, purse = self._board, self.purse
-        if purse and len(shapes) == 1:
-            won = exactly(self.away(calls).pmf, 0)
-            return Finite.of_fractions({0: 1 - won, 1: won})
-        if purse and purse.eager:
-            raise InputError('completed with spend="asap" is defined for "blackout" only')
-        if not purse or not purse.buys(calls):
-            return board.law_of(by_completed(shapes, (board.cells,)), calls)
-        if purse.pity.spend == "best":
-            return self._most_shapes(shapes, purse, calls)
-        model = PityBoard(board, purse, ())
-        needed = self._cells_needed(shapes)
-        if needed:
-            return model.cells_held(needed, shapes.count(0), calls)
-        return model.completed(_completions(self._goal, shapes, board.cells, self._side), calls)
-
-    def _most_shapes(self, shapes: tuple[int, ...], purse: Purse, calls: int) -> Law:
-        """At least k shapes can be had just when the points can finish the win "k shapes"."""
-        board, groups = self._board, (self._board.cells,)
-        counts = range(1, len(shapes) + 1)
-        at_least = {}
-        # The middle counts have the most winning sets, so a job that must fail does so first.
-        for k in sorted(counts, key=lambda k: abs(2 * k - len(shapes))):
-            goal = Goal.at_least(k, shapes)
-            if goal.won:
-                at_least[k] = all_markings(groups)
-            else:
-                saving = PityBoard(board, purse, lacking(goal, groups, self._side))
-                at_least[k] = saving.winners(calls)
-        return board.law_of_count([at_least[k] for k in counts], calls)
-
-    def _cells_needed(self, shapes: tuple[int, ...]) -> int:
-        """k, if the shapes are the unmarked cells and the goal is any k of them; otherwise 0."""
-        every_cell = tuple(members(self._board.cells))
-        if self._goal.won or tuple(filter(None, shapes)) != every_cell:
-            return 0
-        needed, _ = self._goal.clauses[0][0]
-        return needed if self._goal == Goal.at_least(needed, every_cell) else 0
-
-
-def _pay_for_table(cells: int, balls: int, passes: int) -> None:
-    """A chance for each ball, whose denominator is about C(balls, cells), in this many sums."""
-    bits = min(cells, balls - cells + 1) * balls.bit_length()
-    reserve(balls * (_CHANCE_BYTES + bits // 3), _MANY_BALLS)
-    charge(balls * (0.5 + passes * sum_cost(bits)), _MANY_BALLS)
-
-
 def one_card(position: Position, goal: Goal) -> SeenCard | UnseenCard:
     """The model that answers questions about one random card."""
     if position.called:
         return _unseen_card(position, goal)
-    return SeenCard(position, goal)
+    return _seen_card(position, goal)
+
+
+def _seen_card(position: Position, goal: Goal) -> SeenCard:
+    return SeenCard(position, goal, lacking, _completions)
 
 
 def _unseen_card(position: Position, goal: Goal) -> UnseenCard:
@@ -320,7 +167,7 @@ def _unseen_card(position: Position, goal: Goal) -> UnseenCard:
 def named_cards(position: Position, goal: Goal, cards: int) -> Law:
     """Cards that are held make one large board, whose cells are their balls."""
     try:
-        return SeenCard(position, goal).calls()
+        return _seen_card(position, goal).calls()
     except TooLarge as error:
         if cards == 1:
             raise
@@ -367,7 +214,7 @@ def calls(position: Position, goal: Goal, cards: int | None) -> Law:
     if cards == 1:
         return one_card(position, goal).calls()
     rules = position.rules
-    card = SeenCard(position, goal)
+    card = _seen_card(position, goal)
     if goal.won:
         return Finite.certain(0)
     if card.purse and rules.lettered:
@@ -384,7 +231,7 @@ def calls(position: Position, goal: Goal, cards: int | None) -> Law:
     return law
 
 
-def _hall(columns: Columns, cells: int) -> tuple[Columns, bool]:
+def _hall_columns(columns: Columns, cells: int) -> tuple[Columns, bool]:
     """The columns of a pattern on these cells, if they are within reach; and whether to swap."""
     columns = columns.within(cells)
     states = columns.states
@@ -396,29 +243,29 @@ def _hall(columns: Columns, cells: int) -> tuple[Columns, bool]:
 
 @cached(3)
 def _survival(goal: Goal, columns: Columns) -> Survival:
-    return hall.survival(goal, *_hall(columns, goal.cells))
+    return hall.survival(goal, *_hall_columns(columns, goal.cells))
 
 
 @cached(_LARGE)
 def _winners(goal: Goal, columns: Columns) -> hall.Counted:
-    return hall.winners(goal, *_hall(columns, goal.cells))
+    return hall.winners(goal, *_hall_columns(columns, goal.cells))
 
 
 @cached(_LARGE)
 def _in_time(goal: Goal, columns: Columns, chances: tuple[Exact, ...]) -> hall.Counted:
-    return hall.in_time(goal, *_hall(columns, goal.cells), chances)
+    return hall.in_time(goal, *_hall_columns(columns, goal.cells), chances)
 
 
 @cached(_LARGE)
 def _near_misses(goal: Goal, columns: Columns) -> hall.Counted:
-    columns, swaps = _hall(columns, goal.cells)
+    columns, swaps = _hall_columns(columns, goal.cells)
     one_short = lacking(goal, columns.groups, 0, 1)[1]
     return hall.near_misses(goal, columns, swaps, one_short)
 
 
 @cached(_LARGE)
 def race(a: Goal, b: Goal, columns: Columns) -> tuple[PowerSum, ...]:
-    return hall.race(a, b, *_hall(columns, a.cells | b.cells))
+    return hall.race(a, b, *_hall_columns(columns, a.cells | b.cells))
 
 
 def winners(goal: Goal, columns: Columns, cards: int) -> Successes:

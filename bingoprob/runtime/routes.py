@@ -20,10 +20,10 @@ ROUTES = {
     """,
     "gacha/plan": "binomial chain convolution exact_series renewal rounded_series summed top_items",
     "bingo/plan": """
-        column_swaps difference_table every_marking every_state one_shape pity_chain pity_markings
-        sweep symmetry trial_sweep truth_tables
+        column_swaps every_marking every_state sweep symmetry trial_sweep truth_tables
     """,
-    "bingo/prizes/offers": "late_offers whole_tree",
+    "bingo/seen_card": "difference_table one_shape pity_chain pity_markings",
+    "bingo/prizes/decisions": "late_offers whole_tree",
     "bingo/prizes/plan": """
         prize_polynomials prize_profiles prize_subsets prize_sweep prize_terms prize_unions
     """,

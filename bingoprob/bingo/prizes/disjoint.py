@@ -14,13 +14,13 @@ from collections.abc import Iterator, Sequence
 from math import gcd, perm
 from typing import NamedTuple
 
-from bingoprob.bingo.prizes.offers import Expansion
-from bingoprob.bingo.prizes.terms import Needs, PlainTerms, Profiles, with_hits
-from bingoprob.kernels.convolution import pack, unpack
+from bingoprob.bingo.counting.terms import Needs, PlainTerms, Profiles, with_hits
+from bingoprob.bingo.prizes.decisions import Expansion
+from bingoprob.kernels.slots import Slots
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.costs import gcd_cost, product_cost, sum_cost
 
-Card = dict[int, dict[int, int]]  # for each payout, the coefficient of each profile, as a number
+CardTerms = dict[int, dict[int, int]]  # for each payout, the coefficient of each profile
 Totals = list[int] | range  # those that have a slot in a row
 
 _WHAT = "a pay table with this many disjoint cards, limits and totals"
@@ -46,9 +46,9 @@ class Deal:
         self._profiles = profiles
         self._out = [called + limit for limit in profiles.limits]
 
-    def card(self, expansion: Expansion) -> Card:
+    def card_terms(self, expansion: Expansion) -> CardTerms:
         """One card's terms, with their needs of hits written as cells."""
-        card: Card = defaultdict(lambda: defaultdict(int))
+        card: CardTerms = defaultdict(lambda: defaultdict(int))
         for (profile, needs), polynomial in expansion.items():
             for asked, factor in self._in_cells(profile, needs).items():
                 charge(2 + len(polynomial) * _MOVE_COST, _WHAT)
@@ -75,7 +75,7 @@ class Deal:
             placed += new
         return ways * perm(self._balls - placed, self._all_cells - placed)
 
-    def totals(self, cards: Sequence[Card]) -> dict[int, int]:
+    def totals(self, cards: Sequence[CardTerms]) -> dict[int, int]:
         """The relative chance of each total payout."""
         bits = self._all_cells * self._balls.bit_length()
         placing_cost = len(self._out) + 2 * product_cost(bits, bits) + gcd_cost(bits)
@@ -88,64 +88,63 @@ class Deal:
         common = gcd(certain, *table.values())
         table = {profile: ways // common for profile, ways in table.items()}
         # Every entry is a chance, so none is above the entry of the certain event.
-        width = (certain // common).bit_length() // 8 + 1
+        largest = certain // common
 
         steps = []
         totals: Totals = [0]
         for card in reversed(cards):
-            step = _Step(card, asked.pop(), totals, _later_totals(totals, card), width)
-            reserve(len(step.later_totals) * (len(step.profiles) * width + _ENTRY_BYTES), _WHAT)
+            later = _later_totals(totals, card)
+            step = _CardSum(card, asked.pop(), Slots(largest, totals), Slots(largest, later))
+            reserve(len(step.profiles) * step.after.bits / 8 + len(later) * _ENTRY_BYTES, _WHAT)
             charge(step.cost(), _WHAT)
             steps.append(step)
-            totals = step.later_totals
+            totals = later
         for step in steps:
             table = {profile: step.row(table, profile) for profile in step.profiles}
-        return _nonzero(dict(zip(totals, unpack(table.get(0, 0), width, len(totals)))))
+        return Slots(largest, totals).unpack(table.get(0, 0))
 
 
-class _Step(NamedTuple):
-    """Summing out one card. A row of the table packs `width` bytes for each total."""
+class _CardSum(NamedTuple):
+    """Summing out one card. A row has a slot for each total, `before` and `after` it."""
 
-    card: Card
+    card: CardTerms
     profiles: set[int]  # those that the cards still to come can ask for
-    totals: Totals
-    later_totals: Totals
-    width: int
+    before: Slots
+    after: Slots
 
     @property
     def shifts(self) -> bool:
         """With a slot for every whole number, a shift adds a payout to all the totals at once."""
-        return isinstance(self.totals, range) and isinstance(self.later_totals, range)
+        return isinstance(self.before.degrees, range) and isinstance(self.after.degrees, range)
 
     def row(self, table: dict[int, int], profile: int) -> int:
         """The chance of a profile's term together with each later total."""
         if self.shifts:
-            joints = self._joints(table, profile)
-            return sum(joint << 8 * self.width * payout for payout, joint in joints)
-        row = dict.fromkeys(self.later_totals, 0)
-        for payout, joint in self._joints(table, profile):
-            for total, chance in zip(self.totals, unpack(joint, self.width, len(self.totals))):
+            joints = self._rows_by_payout(table, profile)
+            return sum(joint << self.after.shift(payout) for payout, joint in joints)
+        row: dict[int, int] = defaultdict(int)
+        for payout, joint in self._rows_by_payout(table, profile):
+            for total, chance in self.before.unpack(joint).items():
                 row[total + payout] += chance
-        return pack(row.values(), self.width)
+        return self.after.pack(row)
 
-    def _joints(self, table: dict[int, int], profile: int) -> Iterator[tuple[int, int]]:
+    def _rows_by_payout(self, table: dict[int, int], profile: int) -> Iterator[tuple[int, int]]:
         """Each payout of this card, with the row of the profile's term and that payout."""
         for payout, terms in self.card.items():
             yield payout, sum(factor * table[profile + own] for own, factor in terms.items())
 
     def cost(self) -> float:
-        slot_bits = 8 * self.width
         terms = sum(map(len, self.card.values()))
-        products = 2 * terms * sum_cost(slot_bits * len(self.totals))
+        products = 2 * terms * sum_cost(self.before.bits)
         if self.shifts:
-            moves = 2 * len(self.card) * sum_cost(slot_bits * len(self.later_totals))
+            moves = 2 * len(self.card) * sum_cost(self.after.bits)
         else:
-            slots = len(self.card) * len(self.totals) + len(self.later_totals)
-            moves = slots * (_MOVE_COST + sum_cost(slot_bits))
+            slots = len(self.card) * len(self.before.degrees) + len(self.after.degrees)
+            moves = slots * (_MOVE_COST + sum_cost(8 * self.after.width))
         return len(self.profiles) * (products + moves)
 
 
-def _profiles_together(cards: Sequence[Card], placing_cost: float) -> list[set[int]]:
+def _profiles_together(cards: Sequence[CardTerms], placing_cost: float) -> list[set[int]]:
     """The profiles that the first 0, 1, 2, ... cards can ask for.
 
     Sets of a and b integers have at least a + b - 1 sums, which tells the least work still to come.
@@ -161,7 +160,7 @@ def _profiles_together(cards: Sequence[Card], placing_cost: float) -> list[set[i
     return asked
 
 
-def _later_totals(totals: Totals, card: Card) -> Totals:
+def _later_totals(totals: Totals, card: CardTerms) -> Totals:
     """The totals with one more card: as a range, if that leaves few enough slots empty."""
     end = max(totals, default=0) + max(card, default=0) + 1
     if isinstance(totals, range) and end <= _SLOTS_PER_TOTAL * len(totals):

@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any, NamedTuple, cast, get_args, overload
+from typing import Any, cast, get_args, overload
 
 from bingoprob.bingo.advice import AS_UNLETTERED, no_pity
 from bingoprob.bingo.cards.card import read_hall
 from bingoprob.bingo.patterns.pattern import Pattern, Win, read_win
 from bingoprob.bingo.position import Position
+from bingoprob.bingo.prizes import sheet
 from bingoprob.bingo.prizes.payments import Pay, Payments
 from bingoprob.bingo.prizes.prize import Prize, read_money
 from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution, distribution
 from bingoprob.distributions.wording import Wording
 from bingoprob.errors import InputError, Mend, short_repr
-from bingoprob.numbers.exact import ZERO, Exact, value_text
-from bingoprob.numbers.proof import fixed, significant
+from bingoprob.numbers.exact import Exact, value_text
 from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     CountLike,
@@ -31,7 +31,7 @@ from bingoprob.recipes.recipe import Recipe
 from bingoprob.recipes.replay import Recorded
 from bingoprob.runtime.budget import job
 from bingoprob.runtime.caching import Caching, lazy
-from bingoprob.tables.cells import BLANK, Cell, Rounding, Style
+from bingoprob.tables.cells import Rounding, Style
 from bingoprob.tables.storage import PAY_SHEET
 from bingoprob.tables.table import Table, assemble
 
@@ -51,21 +51,32 @@ _PAID = {
     "supersede": "once for every shape that it wins, unless a larger won shape holds it",
 }
 
-_LEAST_WHOLE_ODDS = 100  # shorter odds need decimals to show three digits
-_LEAST_EXPONENT_ODDS = 10**21  # longer odds are too wide for a column
-_ODDS_NOTE = "Odds are rounded to a whole number, or to 3 digits if below 100 or past 10^21."
-
 
 @dataclass(frozen=True, repr=False)
 class PayTable(Recorded, Caching, metaclass=Public):
     """What one card is paid, or several that play the same balls. Made by `Game.pay_table`.
 
-    It keeps its `prizes`, each with its limit filled in, the `stake` of each card, its rule `pay`,
-    the number of `cards`, and whether they are `disjoint`.
+    Attributes
+    ----------
+    prizes : tuple of Prize
+        Each has its limit of calls filled in.
+    stake : Exact
+        The price of each card.
+    pay : {"highest", "first", "all", "supersede"}
+        Which of the prizes that a card wins are paid.
+    cards : int
+        How many cards play.
+    disjoint : bool
+        Whether the cards share no number.
 
-    >>> from bingoprob import Game
-    >>> Game(1, 2, 4).pay_table({"blackout": 6}, calls=2).prizes
-    (<Prize: blackout within 2 calls pays 6>,)
+    Examples
+    --------
+    >>> from bingoprob import BINGO75
+    >>> pays = BINGO75.pay_table({"corners": 20, "line": 2}, calls=30)
+    >>> pays.prizes[0]
+    <Prize: corners within 30 calls pays 20>
+    >>> pays.return_to_player(digits=4)
+    Decimal('0.7197')
     """
 
     _position: Position
@@ -79,15 +90,18 @@ class PayTable(Recorded, Caching, metaclass=Public):
     def rules(self) -> str:
         """The prizes and the game in words.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).pay_table({"blackout": 6}, calls=2).rules.split(" (")[0]
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> pays = BINGO75.pay_table({"corners": 20, "line": 2}, calls=30)
+        >>> pays.rules.split(" (")[0]
         'one card at a stake of 1, paid the highest prize that it wins'
         """
         listed = ", ".join(prize.rules for prize in self.prizes)
         terms = f"at a stake of {value_text(self.stake)}, paid {_PAID[self.pay]}"
-        return Wording(f"{self._who()} {terms} ({listed})", self._position.describe())
+        return Wording(f"{self._cards_in_words()} {terms} ({listed})", self._position.describe())
 
-    def _who(self) -> str:
+    def _cards_in_words(self) -> str:
         waiting = " with none of these wins yet" if self._position.called else ""
         if self.cards == 1:
             return f"one card{waiting}"
@@ -114,17 +128,21 @@ class PayTable(Recorded, Caching, metaclass=Public):
     def _payments(self) -> Payments:
         prizes = []
         for prize in self.prizes:
+            assert prize.within is not None  # `read_pay_table` fills it in
             goal = self._position.rules.goal(read_win(prize.win))
-            prizes.append(((goal, _limit(prize)), prize.amount))
+            prizes.append(((goal, prize.within), prize.amount))
         return Payments(self._position, prizes, self.pay, self.cards, self.disjoint)
 
     @job
     def payout(self) -> Distribution:
         """The amount paid to all the cards together, 0 included. The stake is not taken off.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).pay_table({"blackout": 6, "column": 1}, calls=2).payout().pmf(6)
-        Exact(1, 6)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> pays = BINGO75.pay_table({"corners": 20, "line": 2}, calls=30)
+        >>> pays.payout().pmf(20)
+        Exact(609, 27010)
         """
         if self.disjoint:
             paid = _distribution(self._payments.disjoint_payout())
@@ -141,15 +159,18 @@ class PayTable(Recorded, Caching, metaclass=Public):
     def chances(self, digits: CountLike) -> tuple[Decimal, ...]: ...
     @job
     def chances(self, digits: CountLike | None = None) -> tuple[Exact | Decimal, ...]:
-        """The chance that each prize is paid to a card at least once, in the order listed.
+        """The probability that each prize is paid to a card at least once, in the order listed.
 
-        Each is an Exact; with `digits`, a Decimal rounded to that many significant digits.
+        Each is an Exact; with `digits`, a Decimal of that many proven digits.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).pay_table({"blackout": 6, "column": 1}, calls=2).chances()
-        (Exact(1, 6), Exact(2, 3))
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> pays = BINGO75.pay_table({"corners": 20, "line": 2}, calls=30)
+        >>> pays.chances(digits=4)
+        (Decimal('0.02255'), Decimal('0.1344'))
         """
-        return tuple(_answer(chance, digits) for chance in self._payments.chances)
+        return tuple(_to_digits(chance, digits) for chance in self._payments.chances)
 
     @overload
     def hit_frequency(self, digits: None = None) -> Exact: ...
@@ -157,13 +178,16 @@ class PayTable(Recorded, Caching, metaclass=Public):
     def hit_frequency(self, digits: CountLike) -> Decimal: ...
     @job
     def hit_frequency(self, digits: CountLike | None = None) -> Exact | Decimal:
-        """The chance that some card wins some prize, even one of 0.
+        """The probability that some card wins some prize, even one of 0.
 
-        It is an Exact; with `digits`, a Decimal rounded to that many significant digits.
+        It is an Exact; with `digits`, a Decimal of that many proven digits.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).pay_table({"blackout": 6, "column": 1}, calls=2).hit_frequency()
-        Exact(5, 6)
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> pays = BINGO75.pay_table({"corners": 20, "line": 2}, calls=30)
+        >>> pays.hit_frequency(digits=4)
+        Decimal('0.1569')
         """
         return answer(lambda: 1 - self._payments.all_miss(), digits)
 
@@ -175,13 +199,16 @@ class PayTable(Recorded, Caching, metaclass=Public):
     def return_to_player(self, digits: CountLike | None = None) -> Exact | Decimal:
         """The mean payout, divided by the stakes of all the cards.
 
-        It is an Exact; with `digits`, a Decimal rounded to that many significant digits.
+        It is an Exact; with `digits`, a Decimal of that many proven digits.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).pay_table({"blackout": 6, "column": 1}, calls=2).return_to_player(3)
-        Decimal('1.67')
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> pays = BINGO75.pay_table({"corners": 20, "line": 2}, calls=30)
+        >>> pays.return_to_player(digits=4)
+        Decimal('0.7197')
         """
-        return _answer(sum(self._payments.means, ZERO) / self.stake, digits)
+        return _to_digits(self._payments.mean / self.stake, digits)
 
     @job
     def table(
@@ -193,118 +220,46 @@ class PayTable(Recorded, Caching, metaclass=Public):
         style: Style = "decimal",
         caption: str | bool | None = None,
     ) -> Table:
-        """Each prize's calls, amount, chance, odds and share of the return; then the totals.
+        """Each prize's calls, amount, probability, odds and share of the return; then the totals.
 
         The rows are for one card. With several, a note gives the figures for all of them.
 
-        Give one of `places` (decimal places; default 6), `digits` (significant digits) and `exact`
-        (fractions). `style` writes a chance as "decimal", "percent" or "one in". `caption` is text,
-        or True to state the rules.
+        Parameters
+        ----------
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).pay_table({"blackout": 3}, calls=2).table(places=3)
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO75
+        >>> pays = BINGO75.pay_table({"corners": 20, "line": 2}, calls=30)
+        >>> pays.table(places=3)
         prize      calls  amount  chance       odds  return
-        blackout       2       3   0.167  1 in 6.00   0.500
-        any prize                  0.167  1 in 6.00   0.500
+        corners       30      20   0.023  1 in 44.4   0.451
+        line          30       2   0.134  1 in 7.44   0.269
+        any prize                  0.157  1 in 6.37   0.720
         """
         rounding = Rounding.read(places, digits, exact, style)
-        rows = [row.cells(rounding) for row in self._rows()]
-        totals = _figures(1 - self._payments.one_misses, self.return_to_player(), rounding)
-        rows.append([Cell.label("any prize"), BLANK, BLANK, *totals])
+        rows = sheet.rows(self.prizes, self._payments, self.stake, rounding)
         notes = []
         if self.cards > 1:
-            notes.append(self._note_for_all(rounding))
-        if caption is True and not _is_exact(rounding):
-            notes.append(_ODDS_NOTE)
+            notes.append(sheet.note_for_all(self.cards, self._payments, self.stake, rounding))
+        if caption is True and not sheet.is_exact(rounding):
+            notes.append(sheet.ODDS_NOTE)
         recipe = self._as_recipe().then("table")
         return assemble(PAY_SHEET, rows, {"": self.rules}, rounding, caption, notes, recipe=recipe)
 
-    def _rows(self) -> list["_Row"]:
-        rows = []
-        payments = self._payments
-        for i, prize in enumerate(self.prizes):
-            label = prize.name or str(prize.win)
-            if not payments.chances[i]:
-                why = "always covered" if payments.can_be_won(i) else "too few calls"
-                label += f" (never paid: {why})"
-            part = payments.means[i] / self.stake
-            rows.append(_Row(label, _limit(prize), prize.amount, payments.chances[i], part))
-        return rows
 
-    def _note_for_all(self, rounding: Rounding) -> str:
-        stake = self.stake * self.cards
-        returned = self.return_to_player()
-        mean = rounding.number(lambda: returned * stake)
-        hit = rounding.chance(lambda: 1 - self._payments.all_miss())
-        return (
-            f"Rows are for one card. For all {short_repr(self.cards)} cards: stake "
-            f"{value_text(stake)}, "
-            f"mean payout {mean.text}, hit frequency {hit.text}, "
-            f"return {_return(returned, rounding).text}."
-        )
-
-
-class _Row(NamedTuple):
-    """A prize on the sheet."""
-
-    label: str
-    calls: int
-    amount: Exact
-    chance: Exact
-    part_of_return: Exact
-
-    def cells(self, rounding: Rounding) -> list[Cell]:
-        figures = _figures(self.chance, self.part_of_return, rounding)
-        return [Cell.label(self.label), Cell.count(self.calls), Cell.count(self.amount), *figures]
-
-
-def _figures(chance: Exact, part_of_return: Exact, rounding: Rounding) -> list[Cell]:
-    """The cells of chance, odds and return."""
-    chance_cell = rounding.chance(lambda: chance)
-    return [chance_cell, _odds(chance, rounding), _return(part_of_return, rounding)]
-
-
-def _is_exact(rounding: Rounding) -> bool:
-    return rounding.places is None and rounding.digits is None
-
-
-def _odds(chance: Exact, rounding: Rounding) -> Cell:
-    """To a whole number, but to three digits if they are short or very long."""
-    if not chance:
-        return Cell("never", None)
-    odds = 1 / chance
-    if _is_exact(rounding):
-        return Cell(f"1 in {odds:,}", odds)
-    if odds == 1:
-        return Cell("1 in 1", Decimal(1))
-    if _LEAST_WHOLE_ODDS <= odds < _LEAST_EXPONENT_ODDS:
-        rounded = fixed(lambda: odds, 0)
-    else:
-        rounded = significant(lambda: odds, 3)
-    form = ",f" if odds < _LEAST_EXPONENT_ODDS else "e"
-    return Cell(f"1 in {rounded:{form}}", rounded)
-
-
-def _return(value: Exact, rounding: Rounding) -> Cell:
-    """A return can pass 1, so it is not written as a chance is."""
-    if rounding.style != "percent":
-        return rounding.number(lambda: value)
-    percent = rounding.number(lambda: value * 100)
-    return Cell(f"{percent.text}%", percent.value)
-
-
-def _answer(value: Exact, digits: CountLike | None) -> Exact | Decimal:
+def _to_digits(value: Exact, digits: CountLike | None) -> Exact | Decimal:
     return answer(lambda: value, digits)
 
 
 def _distribution(law: Mapping[Exact, Exact]) -> Distribution:
     return distribution({amount: chance for amount, chance in law.items() if chance})
-
-
-def _limit(prize: Prize) -> int:
-    """A pay table fills in the limit of each of its prizes."""
-    assert prize.within is not None
-    return prize.within
 
 
 def _read_prizes(prizes: object) -> list[Prize]:

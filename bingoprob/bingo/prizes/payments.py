@@ -7,19 +7,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
+from bingoprob.bingo.counting.ways import Way
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.position import Position
 from bingoprob.bingo.prizes.offers import (
     Offer,
-    Ways,
-    blockers,
     each_won,
     first_won,
     paid_at_all,
+    silencers,
     superseding,
 )
-from bingoprob.bingo.prizes.plan import Payouts, Plan, Target, common_unit
-from bingoprob.bingo.prizes.ways import Way
+from bingoprob.bingo.prizes.plan import Payouts, PrizePlan
+from bingoprob.bingo.prizes.totals import Target, common_unit
 from bingoprob.numbers.bounds import Number, power
 from bingoprob.numbers.exact import ZERO, Exact
 from bingoprob.runtime.caching import Caching, lazy
@@ -46,7 +46,7 @@ class Payments(Caching):
         self._cards = cards
         self._disjoint = disjoint
         goals = [goal for goal, _ in self._targets]
-        self._plan = Plan(position, goals, cards if disjoint else 1)
+        self._plan = PrizePlan(position, goals, cards if disjoint else 1)
 
     def can_be_won(self, prize: int) -> bool:
         return self._plan.none([self._targets[prize]]) != 1
@@ -98,12 +98,16 @@ class Payments(Caching):
         times = self._times_paid if self._pay == "supersede" else self.chances
         return [amount * paid for amount, paid in zip(self._amounts, times)]
 
+    @property
+    def mean(self) -> Exact:
+        return sum(self.means, ZERO)
+
     @lazy
     def _times_paid(self) -> list[Exact]:
         """The mean number of payments of each prize: the sum of the chances of its offers."""
         times = [ZERO] * len(self._targets)
         for index, offer in enumerate(self._offers):
-            before = blockers(self._offers, index)
+            before = silencers(self._offers, index)
             times[offer.prize] += self._none_of(before) - self._none_of([*before, offer.way])
         return times
 
@@ -139,15 +143,16 @@ class Payments(Caching):
     @lazy
     def _offers(self) -> list[Offer]:
         """The rule of pay as a list of offers, whose amounts count units."""
-        prizes = []
+        offers = []
         for prize in self._best_first():
             if self._pay == "supersede":
                 ways = self._plan.shapes(self._whole_targets[prize])
             else:
                 ways = self._plan.ways([self._targets[prize]])
-            prizes.append(Ways(prize, ways, int(self._amounts[prize] / self._unit)))
+            units = int(self._amounts[prize] / self._unit)
+            offers += [Offer(prize, way, units) for way in ways]
         if self._pay == "supersede":
-            return superseding(prizes, self._marked)
+            return superseding(offers, self._marked)
         if self._pay == "all":
-            return each_won(prizes)
-        return first_won(prizes)
+            return each_won(offers)
+        return first_won(offers)

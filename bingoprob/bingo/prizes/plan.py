@@ -1,36 +1,39 @@
 """The plan: the chance that a card wins none of some prizes, and the law of what it is paid.
 
 With one limit for all the prizes, winning any of them is one pattern, which the counting sweep
-answers on boards of any size. Otherwise it takes inclusion and exclusion (see ways.py). Superseding
-prizes and disjoint cards take the tree of decisions (see offers.py).
+answers on boards of any size. Otherwise it takes inclusion and exclusion (counting/ways.py).
+Superseding prizes and disjoint cards take the tree of decisions (offers.py and decisions.py).
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from math import comb, gcd, lcm, prod
-from typing import NamedTuple
+from math import comb, prod
 
 from bingoprob.bingo.counting.any_cells import by_hits, has_count
 from bingoprob.bingo.counting.columns import Columns
+from bingoprob.bingo.counting.terms import Profiles, Unions
+from bingoprob.bingo.counting.ways import WHAT, TermKind, Way, essential, expand, ways_of
 from bingoprob.bingo.patterns.goals import Goal, Need
 from bingoprob.bingo.patterns.grid import union
 from bingoprob.bingo.plan import one_card
 from bingoprob.bingo.position import Position
+from bingoprob.bingo.prizes.decisions import expansion, payout_counts
 from bingoprob.bingo.prizes.disjoint import Deal
-from bingoprob.bingo.prizes.offers import Expansion, Offer, Ways, expansion, first_won
-from bingoprob.bingo.prizes.terms import Profiles, Unions
-from bingoprob.bingo.prizes.ways import WHAT, Paying, Terms, Way, essential, expand, ways_of
+from bingoprob.bingo.prizes.offers import Offer, first_won
+from bingoprob.bingo.prizes.totals import (
+    FRACTION_COST,
+    Paid,
+    Target,
+    by_generating_function,
+    by_subsets,
+)
 from bingoprob.errors import InputError
-from bingoprob.kernels.convolution import unpack
 from bingoprob.numbers.bounds import exactly
 from bingoprob.numbers.exact import ONE, ZERO, Exact, reduced
-from bingoprob.runtime.budget import charge, limit_size, reserve
+from bingoprob.runtime.budget import charge, limit_size
 from bingoprob.runtime.caching import Caching, cached
-from bingoprob.runtime.costs import sum_cost
 from bingoprob.runtime.routes import cheapest_route
 
-Target = tuple[Goal, int]  # a win, and the last call that counts
-Paid = tuple[Target, Exact]  # a target, and its amount
 Payouts = dict[Exact, Exact]  # the chance of each amount
 
 _MOST_WAYS = 3000  # the stated reach: `essential` compares every pair of ways
@@ -38,16 +41,13 @@ _SWEEP_COST = 5000  # of a usual sweep
 # `_terms_cost` is a bound that most tables stay far below, so the sweeps of all the subsets of the
 # prizes must beat it by this factor.
 _SUBSETS_MARGIN = 20
-_FRACTION_COST = 20  # of adding or subtracting two chances
-_PAYOUT_COST = 3  # of listing one value of a payout
-_PAYOUT_BYTES = 1000  # of holding it, with its chance
 _KEPT_CHANCES = 4096  # one for each subset of 12 prizes
 
 _ALREADY_WON = "after these calls every card has already made one of the wins"
 _ONE_HAS_WON = "after these calls one of so many disjoint cards has already made one of the wins"
 
 
-class Plan(Caching):
+class PrizePlan(Caching):
     """The chances of one card, among so many `disjoint` ones that share no number.
 
     After called balls, none of those cards has made any of the `goals` yet.
@@ -95,8 +95,8 @@ class Plan(Caching):
     def _missed(self, targets: tuple[Target, ...]) -> Exact:
         """The chance of none of the targets, with nothing taken as given."""
         ways = self.ways(targets)
-        terms = self._terms(targets)
-        return reduced(terms.total(expand(terms, ways)), terms.denominator)
+        kind = self._term_kind(targets)
+        return reduced(kind.total(expand(kind, ways)), kind.denominator)
 
     @cached(1)
     def _waiting(self) -> Exact:
@@ -113,7 +113,7 @@ class Plan(Caching):
         count = 0
         for goal, _ in targets:
             for _, needs in by_hits(goal, self._board):
-                count += _choices(needs)
+                count += _shape_choices(needs)
         return count
 
     def _terms_cost(self, targets: Sequence[Target]) -> int:
@@ -128,7 +128,7 @@ class Plan(Caching):
     def shapes(self, target: Target) -> list[Way]:
         """A way for each least winning set, even of a win that counts hits."""
         goal, limit = target
-        most = sum(_choices(clause) for clause in goal.clauses)
+        most = sum(_shape_choices(clause) for clause in goal.clauses)
         limit_size(most, _MOST_WAYS, WHAT, "ways to win")
         return [Way(limit, cells) for cells in goal.winning_sets()]
 
@@ -141,7 +141,7 @@ class Plan(Caching):
             ways += ways_of(goal, limit, self._board)
         return essential(ways)
 
-    def _terms(self, targets: Sequence[Target]) -> Terms:
+    def _term_kind(self, targets: Sequence[Target]) -> TermKind:
         position = self._position
         cells = union(goal.cells for goal, _ in targets)
         counts_hits = any(has_count(goal, (self._board,)) for goal, _ in targets)
@@ -163,7 +163,7 @@ class Plan(Caching):
 
     def none_by_offers(self, targets: Sequence[Target], cards: int) -> Exact:
         """The chance that this many of the disjoint cards all make none of the targets."""
-        any_target = first_won([Ways(0, self.ways(targets), 1)])
+        any_target = first_won([Offer(0, way, 1) for way in self.ways(targets)])
         return self.by_offers(any_target, cards).get(0, ZERO)
 
     def by_offers(self, offers: Sequence[Offer], cards: int = 1) -> dict[int, Exact]:
@@ -179,15 +179,15 @@ class Plan(Caching):
 
         dealt = max(cards, self._waiting_cards)
         if dealt == 1:
-            weights = _payout_weights(paid, profiles)
+            weights = payout_counts(paid, profiles)
         else:
             deal = Deal(dealt, cells.bit_count(), self._position.rules.balls, called, profiles)
             waiting = expansion([], failing, called, profiles)
-            hands = [deal.card(paid)] * cards + [deal.card(waiting)] * (dealt - cards)
+            hands = [deal.card_terms(paid)] * cards + [deal.card_terms(waiting)] * (dealt - cards)
             weights = deal.totals(hands)
         if not weights:
             raise InputError(_ALREADY_WON if dealt == 1 else _ONE_HAS_WON)
-        charge(len(weights) * _FRACTION_COST, WHAT)
+        charge(len(weights) * FRACTION_COST, WHAT)
         denominator = sum(weights.values())
         return {payout: reduced(weight, denominator) for payout, weight in weights.items()}
 
@@ -210,110 +210,25 @@ class Plan(Caching):
         route = cheapest_route(
             prize_subsets=subsets_cost, prize_polynomials=self._terms_cost(targets)
         )
-        find = self._by_subsets if route == "prize_subsets" else self._by_polynomials
+        if route == "prize_subsets":
+            chances = by_subsets(prizes, self.none)
+        else:
+            chances = self._by_polynomials(prizes)
         law: Payouts = defaultdict(Exact)
-        for amount, chance in find(prizes):
+        for amount, chance in chances:
             law[sure + amount] += chance
         return law
 
-    def _by_subsets(self, prizes: list[Paid]) -> list[tuple[Exact, Exact]]:
-        """From the chance of winning nothing outside each set of prizes, that of just that set."""
-        charge(_FRACTION_COST * len(prizes) * 2 ** len(prizes), WHAT)
-        sums = []
-        nothing_outside = []
-        for subset in range(2 ** len(prizes)):
-            inside = [amount for i, (_, amount) in enumerate(prizes) if subset >> i & 1]
-            outside = [target for i, (target, _) in enumerate(prizes) if not subset >> i & 1]
-            sums.append(sum(inside, ZERO))
-            nothing_outside.append(self.none(outside))
-        return list(zip(sums, _mobius_inversion(nothing_outside)))
-
     def _by_polynomials(self, prizes: list[Paid]) -> list[tuple[Exact, Exact]]:
-        """From the payout's generating function, the mean of z^payout."""
-        terms = self._terms([target for target, _ in prizes] + self._unmade)
+        kind = self._term_kind([target for target, _ in prizes] + self._unmade)
         waiting = self._waiting()
-        slots = _slots([amount for _, amount in prizes], terms.denominator.bit_length() // 8 + 1)
         by_limit = sorted(prizes, key=lambda prize: prize[0][1])
-        paying = [Paying(self.ways([target]), slots.shift(amount)) for target, amount in by_limit]
-        packed = terms.total(expand(terms, self.ways(self._unmade), paying))
-        counts = unpack(packed, slots.width, len(slots.payouts))
-        return [
-            (payout, reduced(count, terms.denominator) / waiting)
-            for payout, count in zip(slots.payouts, counts)
-            if count
-        ]
+        ways = [self.ways([target]) for target, _ in by_limit]
+        amounts = [amount for _, amount in by_limit]
+        law = by_generating_function(kind, self.ways(self._unmade), ways, amounts)
+        return [(payout, chance / waiting) for payout, chance in law]
 
 
-def _choices(needs: Sequence[Need]) -> int:
+def _shape_choices(needs: Sequence[Need]) -> int:
     """The ways to choose enough shapes for each need."""
     return prod(comb(len(shapes), k) for k, shapes in needs)
-
-
-def _payout_weights(paid: Expansion, profiles: Profiles) -> dict[int, int]:
-    """The outcomes of one card that pay each amount. All amounts are weighed at once, packed."""
-    width = profiles.denominator.bit_length() // 8 + 1
-    payouts = sorted(set().union(*paid.values()))
-    shifts = {payout: 8 * width * slot for slot, payout in enumerate(payouts)}
-    reserve(len(paid) * len(payouts) * width, WHAT)
-    weights = {}
-    for (profile, needs), polynomial in paid.items():
-        charge(len(polynomial) * sum_cost(8 * width * len(payouts)), WHAT)
-        weights[0, profile, needs] = sum(c << shifts[payout] for payout, c in polynomial.items())
-    counts = unpack(profiles.total(weights), width, len(payouts))
-    return {payout: count for payout, count in zip(payouts, counts) if count}
-
-
-def common_unit(amounts: Sequence[Exact]) -> Exact:
-    """The greatest amount that each is a whole multiple of; 1 if all are 0."""
-    numerator = gcd(*(amount.numerator for amount in amounts))
-    return Exact(max(numerator, 1), lcm(*(amount.denominator for amount in amounts)))
-
-
-def _mobius_inversion(sums: list[Exact]) -> list[Exact]:
-    """Each set's own value, from the sums over its subsets. An index has a bit for each member.
-
-    This is the fast Möbius transform, as in sympy's `inverse_mobius_transform`.
-    """
-    values = list(sums)
-    bit = 1
-    while bit < len(values):
-        for subset in range(len(values)):
-            if subset & bit:
-                values[subset] -= values[subset ^ bit]
-        bit *= 2
-    return values
-
-
-class _Slots(NamedTuple):
-    """A generating function in one integer, with `width` bytes for each of the `payouts`.
-
-    This is Kronecker substitution (https://en.wikipedia.org/wiki/Kronecker_substitution): z is a
-    power of 2, so to multiply by z^amount is to move each coefficient on by `steps[amount]` slots.
-    """
-
-    width: int
-    steps: dict[Exact, int]
-    payouts: list[Exact]
-
-    def shift(self, amount: Exact) -> int:
-        return 8 * self.width * self.steps[amount]
-
-
-def _slots(amounts: list[Exact], width: int) -> _Slots:
-    """A slot for each multiple of a common unit or, if that takes fewer, each mix of amounts."""
-    unit = common_unit(amounts)
-    multiples = int(sum(amounts, ZERO) / unit) + 1
-    repeats = Counter(amounts)
-    mixes = prod(count + 1 for count in repeats.values())
-    what = "a payout with this many values"
-    reserve(min(multiples, mixes) * (_PAYOUT_BYTES + width), what)
-    charge(min(multiples, mixes) * _PAYOUT_COST, what)
-    if multiples <= mixes:
-        steps = {amount: int(amount / unit) for amount in repeats}
-        return _Slots(width, steps, [unit * k for k in range(multiples)])
-    steps = {}
-    payouts = [ZERO]
-    for amount, count in repeats.items():
-        steps[amount] = len(payouts)
-        payouts = [payout + amount * k for k in range(count + 1) for payout in payouts]
-    return _Slots(width, steps, payouts)

@@ -12,9 +12,10 @@ from math import comb, factorial, gcd, perm, prod
 from operator import itemgetter, mul, sub
 
 from bingoprob.bingo.counting.columns import Columns, require_waiting
+from bingoprob.bingo.counting.terms import PlainTerms
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import union
-from bingoprob.bingo.stages.terms import WHAT, Terms, terms_of
+from bingoprob.bingo.stages.terms import WHAT, terms_of
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import Cache, cached
 from bingoprob.runtime.costs import as_float, sum_cost
@@ -144,26 +145,28 @@ def _completions(new: tuple[int, ...], most: int, balls: int) -> int:
 # The sum of the terms at all rising limits, in dictionary order. Those from t on come last.
 
 
-def _from(t: int, balls: int, stages: int) -> int:
+def _lists_from(t: int, balls: int, stages: int) -> int:
     """How many lists of rising limits begin at t or later."""
     return comb(balls - t + stages, stages)
 
 
-def _at_rising_limits(terms: Terms, balls: int, asked: int = 0) -> list[int]:
+def _at_rising_limits(terms: PlainTerms, balls: int, asked: int = 0) -> list[int]:
     """Σ weight × C(t₁ - asked, d₁) × C(t₂ - asked - d₁, d₂) × ..., by its first factor."""
     if () in terms:
         return [terms[()]]
-    by_first: dict[int, Terms] = defaultdict(dict)
+    by_first: dict[int, PlainTerms] = defaultdict(dict)
     for new, weight in terms.items():
         by_first[new[0]][new[1:]] = weight
     stages = len(new)
     rests = list(zip(*(_at_rising_limits(rest, balls, asked + d) for d, rest in by_first.items())))
     each = _ENTRY_COST + 2 * len(by_first) * sum_cost(weight.bit_length())
-    charge(_from(0, balls, stages) * each, WHAT)
+    charge(_lists_from(0, balls, stages) * each, WHAT)
     values = []
     for t in range(balls + 1):
         sets = [comb(max(t - asked, 0), d) for d in by_first]
-        values += [sum(map(mul, sets, rest)) for rest in rests[-_from(t, balls, stages - 1) :]]
+        values += [
+            sum(map(mul, sets, rest)) for rest in rests[-_lists_from(t, balls, stages - 1) :]
+        ]
     return values
 
 
@@ -175,5 +178,5 @@ def _places(order: Sequence[int], balls: int) -> list[int]:
     rests = _places(order[1:], balls)
     places = []
     for t in range(balls + 1):
-        places += [t * stride + rest for rest in rests[-_from(t, balls, len(order) - 1) :]]
+        places += [t * stride + rest for rest in rests[-_lists_from(t, balls, len(order) - 1) :]]
     return places

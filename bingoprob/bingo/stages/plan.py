@@ -4,9 +4,7 @@ A joint law of s stages has (balls + 1)^s entries, so each question takes only i
 chance of ending in time needs no such table, but only a pay table's chance of winning nothing.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import combinations, pairwise
 
 from bingoprob.bingo import plan
 from bingoprob.bingo.counting.columns import require_waiting
@@ -14,10 +12,10 @@ from bingoprob.bingo.counting.markings import losing
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import union
 from bingoprob.bingo.position import Position
-from bingoprob.bingo.prizes.plan import Plan as PrizePlan
+from bingoprob.bingo.prizes.plan import PrizePlan
 from bingoprob.bingo.stages import gaps, halls
 from bingoprob.bingo.stages.endings import Endings, kept_endings
-from bingoprob.bingo.stages.terms import WHAT
+from bingoprob.bingo.stages.limits import all_in_time, outlasting_with_repeats
 from bingoprob.collecting.laws import redrawn
 from bingoprob.collecting.odds import EqualOdds
 from bingoprob.distributions.finite import Finite
@@ -25,15 +23,10 @@ from bingoprob.distributions.law import Law
 from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.numbers.bounds import Number
 from bingoprob.numbers.exact import ONE
-from bingoprob.runtime.budget import afford, charge
 from bingoprob.runtime.caching import Caching, cached
-from bingoprob.runtime.costs import as_float, product_cost
-
-_SUBSET_COST = 20  # the least that the chance for one set of stages takes
-_COUNTS_COST = 3  # of one list of counts of new balls, apart from its weight
 
 
-class Plan(Caching):
+class StagePlan(Caching):
     """The stages of these `goals` on so many `cards`, none of which has made any of them yet."""
 
     def __init__(self, position: Position, goals: Sequence[Goal], cards: int) -> None:
@@ -111,45 +104,15 @@ class Plan(Caching):
         return halls.PrizesWon(self._over_balls(range(count)), mine, self._cards - mine).law()
 
     def in_time(self, limits: Mapping[int, int]) -> PowerSum:
-        """By the number of cards: these stages all end by their limits.
-
-        That is inclusion and exclusion over the sets of them that outlast their limits.
-        """
-        afford(as_float(2 ** len(limits)) * _SUBSET_COST, WHAT)
-        parts = []
-        for size in range(len(limits), -1, -1):  # the largest first, since it may be refused
-            for late in combinations(limits.items(), size):
-                charge(_SUBSET_COST, WHAT)
-                parts.append((self._outlasting(dict(late)), (-1) ** size))
-        return PowerSum.combined(parts)
+        """By the number of cards: these stages all end by their limits."""
+        return all_in_time(limits, self._outlasting)
 
     def _outlasting(self, limits: Mapping[int, int]) -> PowerSum:
         position = self._position
         if not position.rules.replace:
             limits = {stage: min(limit, position.balls) for stage, limit in limits.items()}
         elif self._cards > 1 and limits:
-            return self._outlasting_with_repeats(limits)
+            law = self._over_balls(sorted(limits, key=limits.__getitem__))
+            return outlasting_with_repeats(law, sorted(limits.values()), position.balls)
         chance = self._prizes.none([(self._goals[i], limit) for i, limit in limits.items()])
         return PowerSum.of_fractions([(chance, 1)])
-
-    def _outlasting_with_repeats(self, limits: Mapping[int, int]) -> PowerSum:
-        """The cards share the repeats, so first fix the number of new balls by each limit."""
-        stages = sorted(limits, key=limits.__getitem__)
-        law = self._over_balls(stages)
-        cage = self._position.balls
-        runs: dict[tuple[int, ...], int] = {(0,): 1}  # by the new balls at each limit so far
-        for earlier, later in pairwise([0, *sorted(limits.values())]):
-            each = _COUNTS_COST + product_cost(*(n * cage.bit_length() for n in (earlier, later)))
-            more = {}
-            for seen in {counts[-1] for counts in runs}:
-                more[seen] = EqualOdds(cage, law.balls - seen).weights_by_new(later - earlier)
-            charge(sum(len(more[counts[-1]]) for counts in runs) * each, WHAT)
-            runs = {
-                (*counts, seen): weight * ways
-                for counts, weight in runs.items()
-                for seen, ways in enumerate(more[counts[-1]], counts[-1])
-            }
-        weights: dict[int, int] = defaultdict(int)
-        for counts, weight in runs.items():
-            weights[law.at(counts[1:])] += weight
-        return PowerSum.of(weights, law.scale, sum(runs.values()))

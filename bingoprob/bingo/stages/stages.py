@@ -14,7 +14,7 @@ from bingoprob.bingo.cards.card import Card
 from bingoprob.bingo.patterns.pattern import read_win
 from bingoprob.bingo.position import Position, random_cards
 from bingoprob.bingo.stages.gaps import TwoSided, TwoSidedDistribution
-from bingoprob.bingo.stages.plan import Plan
+from bingoprob.bingo.stages.plan import StagePlan
 from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution
 from bingoprob.distributions.law import Law
@@ -37,11 +37,20 @@ _HEADERS = ["stage", "win", "mean call", "mean gap", "mean winners", "same winne
 
 @dataclass(frozen=True, repr=False)
 class Stages(Recorded, Caching, metaclass=Public):
-    """One draw that runs on through several `wins`, on so many `cards`. Made by `Game.stages`.
+    """One draw that runs on through several wins. Made by `Game.stages`.
 
     Every card stays in, and a stage goes to the first card or cards to make its win. Stages are
     numbered from 0, and need not end in the order listed.
 
+    Attributes
+    ----------
+    wins : tuple of str
+        The win of each stage.
+    cards : int
+        How many cards play.
+
+    Examples
+    --------
     >>> from bingoprob import BINGO90
     >>> night = BINGO90.stages(["row", "2 rows", "full house"], cards=120)
     >>> night.gap(0, 2).mean(digits=5), night.same_winner(0, 2, digits=3)
@@ -57,9 +66,12 @@ class Stages(Recorded, Caching, metaclass=Public):
     def rules(self) -> str:
         """The stages and the game in words.
 
-        >>> from bingoprob import Game
-        >>> Game(2, 2).stages(["row", "blackout"]).rules.split(";")[0]
-        'one draw through the stages 0 (row) and 1 (blackout), on 1 random card'
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.rules.split(";")[0]
+        'one draw through the stages 0 (row) and 1 (blackout), on 20 random cards under one caller'
         """
         return self._rules("")
 
@@ -93,13 +105,13 @@ class Stages(Recorded, Caching, metaclass=Public):
         return self._position.recipe().then("stages", list(self.wins), cards=cards)
 
     @lazy
-    def _plan(self) -> Plan:
+    def _plan(self) -> StagePlan:
         position = self._position
         nodes = [read_win(win) for win in self.wins]
         if self._named is not None:
             position = position.on_card(self._named, nodes)
         goals = [position.unwon_goal(node) for node in nodes]
-        return Plan(position, goals, self.cards)
+        return StagePlan(position, goals, self.cards)
 
     def _stage(self, stage: object) -> int:
         if isinstance(stage, str) and stage in self.wins:
@@ -112,7 +124,7 @@ class Stages(Recorded, Caching, metaclass=Public):
             )
         return number
 
-    def _answer(self, law: Law, question: str, quantity: str, *step: Any) -> Distribution:
+    def _distribution(self, law: Law, question: str, quantity: str, *step: Any) -> Distribution:
         kind = TwoSidedDistribution if isinstance(law, TwoSided) else Distribution
         return kind(law, self._rules(question), quantity, _recipe=self._as_recipe().then(*step))
 
@@ -122,16 +134,27 @@ class Stages(Recorded, Caching, metaclass=Public):
     def cdf(self, *calls: CountLike | None, digits: CountLike) -> Decimal: ...
     @job
     def cdf(self, *calls: CountLike | None, digits: CountLike | None = None) -> Exact | Decimal:
-        """The chance that each stage has ended by its one of the `calls`. None is no limit.
+        """The probability that every stage has ended by its own call.
 
-        It is an Exact; with `digits`, a Decimal correctly rounded to that many significant digits.
+        Parameters
+        ----------
+        *calls : int or None
+            A call for each stage, or one list of them. None is no limit.
+        digits : int, optional
+            Give a Decimal of this many proven digits.
 
-        >>> from bingoprob import Game
-        >>> game = Game(2, 2, 5).stages(["row", "blackout"])
-        >>> game.cdf(2, 4), game.cdf(2, None)
-        (Exact(1, 15), Exact(1, 5))
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.cdf(40, 70, digits=4), stages.cdf(40, None, digits=4)
+        (Decimal('0.1738'), Decimal('0.5974'))
         """
-        listed = _spread(calls, "calls")
+        listed = _as_list(calls, "calls")
         if len(listed) != len(self.wins):
             raise InputError(
                 f"cdf takes a call for each stage, so {len(self.wins)} and not {len(listed)}: "
@@ -147,38 +170,53 @@ class Stages(Recorded, Caching, metaclass=Public):
     def calls(self, stage: CountLike) -> Distribution:
         """The call on which that `stage` ends.
 
-        >>> from bingoprob import Game
-        >>> Game(2, 2, 5).stages(["row", "blackout"]).calls(0).pmf(2)
-        Exact(1, 5)
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.calls(0).median()
+        39
         """
         i = self._stage(stage)
-        return self._answer(self._plan.calls(i), f"calls until stage {i} ends", "calls", "calls", i)
+        return self._distribution(
+            self._plan.calls(i), f"calls until stage {i} ends", "calls", "calls", i
+        )
 
     @job
     def winners(self, stage: CountLike) -> Distribution:
         """How many cards share that `stage`.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 1, 4).stages(["line"], cards=2).winners(0).pmf(2)
-        Exact(1, 4)
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.winners(1).pmf(2, digits=4)
+        Decimal('0.08843')
         """
         i = self._stage(stage)
-        return self._answer(self._plan.winners(i), f"winners of stage {i}", "winners", "winners", i)
+        return self._distribution(
+            self._plan.winners(i), f"winners of stage {i}", "winners", "winners", i
+        )
 
     @job
     def gap(self, i: CountLike, j: CountLike) -> Distribution:
         """The ending call of stage `j` minus that of stage `i`. It may be negative.
 
-        Where it may be and balls are replaced, it has no least value. Then it has chances,
+        Where it may be and balls are replaced, it has no least value. Then it has probabilities,
         moments, quantiles and a mode, but no table, and operations such as `plus` are refused.
 
-        >>> from bingoprob import Game
-        >>> Game(2, 2).stages(["row", "column"]).gap(0, 1).pmf([-1, 0, 1])
-        [Exact(1, 3), Exact(1, 3), Exact(1, 3)]
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.gap(0, 1).mean(digits=4)
+        Decimal('35.04')
         """
         first, second = self._stage(i), self._stage(j)
         question = f"calls from the end of stage {first} to the end of stage {second}"
-        return self._answer(self._plan.gap(first, second), question, "calls", "gap", first, second)
+        return self._distribution(
+            self._plan.gap(first, second), question, "calls", "gap", first, second
+        )
 
     @overload
     def same_winner(self, *stages: CountLike, digits: None = None) -> Exact: ...
@@ -186,15 +224,27 @@ class Stages(Recorded, Caching, metaclass=Public):
     def same_winner(self, *stages: CountLike, digits: CountLike) -> Decimal: ...
     @job
     def same_winner(self, *stages: CountLike, digits: CountLike | None = None) -> Exact | Decimal:
-        """The chance that some one card is among the winners of all these `stages` (default: all).
+        """The probability that some one card is among the winners of all these stages.
 
-        It is an Exact; with `digits`, a Decimal correctly rounded to that many significant digits.
+        Parameters
+        ----------
+        *stages : int
+            Their numbers, or one list of them. The default is every stage.
+        digits : int, optional
+            Give a Decimal of this many proven digits.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).stages(["any 1", "blackout"], cards=2).same_winner(0, 1)
-        Exact(17, 18)
+        Returns
+        -------
+        Exact or Decimal
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.same_winner(0, 1, digits=4)
+        Decimal('0.1338')
         """
-        chosen = [self._stage(stage) for stage in _spread(stages, "stages")]
+        chosen = [self._stage(stage) for stage in _as_list(stages, "stages")]
         if not stages:
             chosen = list(range(len(self.wins)))
         if not chosen:
@@ -203,15 +253,20 @@ class Stages(Recorded, Caching, metaclass=Public):
 
     @job
     def prizes_won(self, mine: CountLike) -> Distribution:
-        """How many stages `mine` of the cards win or share.
+        """How many stages are won or shared by your cards, which are `mine` of those in play.
 
-        >>> from bingoprob import Game
-        >>> Game(1, 2, 4).stages(["any 1", "blackout"], cards=2).prizes_won(1).pmf(0)
-        Exact(1, 6)
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.prizes_won(6).pmf(0, digits=4)
+        Decimal('0.4795')
         """
         own = read_count(mine, "mine (they are among the cards)", 0, self.cards)
         question = f"stages won or shared by {short_repr(own)} of the cards"
-        return self._answer(self._plan.prizes_won(own), question, "stages won", "prizes_won", own)
+        return self._distribution(
+            self._plan.prizes_won(own), question, "stages won", "prizes_won", own
+        )
 
     def table(
         self,
@@ -222,16 +277,25 @@ class Stages(Recorded, Caching, metaclass=Public):
         style: Style = "decimal",
         caption: str | bool | None = None,
     ) -> Table:
-        """Each stage's mean call and winners, with its mean gap and chance of the same winner.
+        """Each stage's mean call and winners, with its mean gap and same winner.
 
-        The last two compare it with the stage listed before. Give one of `places` (decimal places;
-        default 6), `digits` (significant digits) and `exact` (fractions). `style` writes a chance
-        as "decimal", "percent" or "one in". `caption` is text, or True to state the rules. Each row
-        has a budget of its own.
+        The gap, and the probability of the same winner, compare it with the stage listed before.
+        Each row has a budget of its own.
 
+        Parameters
+        ----------
+        places, digits, exact, style, caption
+            The options for cells: see `table`.
+
+        Returns
+        -------
+        Table
+
+        Examples
+        --------
         >>> from bingoprob import BINGO90
-        >>> BINGO90.stages(["row", "full house"], cards=20).table(places=2)
-        ... # doctest: +NORMALIZE_WHITESPACE
+        >>> stages = BINGO90.stages(["row", "full house"], cards=20)
+        >>> stages.table(places=2)  # doctest: +NORMALIZE_WHITESPACE
         stage  win         mean call  mean gap  mean winners  same winner
             0  row             38.04                    1.06
             1  full house      73.08     35.04          1.12         0.13
@@ -255,7 +319,7 @@ class Stages(Recorded, Caching, metaclass=Public):
         return [*names, mean(plan.calls(stage)), gap, mean(plan.winners(stage)), same_winner]
 
 
-def _spread(arguments: Sequence[object], name: str) -> Sequence[object]:
+def _as_list(arguments: Sequence[object], name: str) -> Sequence[object]:
     """Arguments may also come as one list."""
     if len(arguments) == 1 and is_list(arguments[0]):
         return read_list(arguments[0], name)
@@ -267,7 +331,7 @@ def read_stages(position: Position, wins: object, cards: object) -> Stages:
         raise no_pity("stages")
     if isinstance(wins, set | frozenset):
         raise InputError("wins must be a list, since the stages are numbered in its order")
-    texts = tuple(_as_typed(win) for win in _spread([wins], "wins"))
+    texts = tuple(_as_typed(win) for win in _as_list([wins], "wins"))
     if not texts:
         raise InputError("wins must hold at least one win")
     if isinstance(cards, Card) or is_list(cards):
@@ -287,7 +351,7 @@ def _as_typed(win: object) -> str:
 
 
 def _read_named_card(cards: object) -> Card:
-    held: Sequence[Any] = _spread([cards], "cards")
+    held: Sequence[Any] = _as_list([cards], "cards")
     if any(isinstance(card, Integral) for card in held):
         raise InputError(
             f"cards must be one number of cards or one Card, not {short_repr(cards)}: ask stages "

@@ -1,8 +1,8 @@
 """The chance that one card has made none of some wins, as a polynomial in their limits.
 
-Put the limits in rising order, t₁ ≤ t₂ ≤ ... A pay table's inclusion and exclusion (see
-prizes/ways.py) writes that chance as a signed sum of terms. A term asks for d₁ cells by t₁, for d₂
-more by t₂, and so on, u cells in all. With B balls its chance is
+Put the limits in rising order, t₁ ≤ t₂ ≤ ... Inclusion and exclusion (see counting/ways.py) writes
+that chance as a signed sum of terms. A term asks for d₁ cells by t₁, for d₂ more by t₂, and so on,
+u cells in all. With B balls its chance is
 
     (t₁)_d₁ (t₂ - d₁)_d₂ (t₃ - d₁ - d₂)_d₃ ... / (B)_u
 
@@ -16,28 +16,28 @@ from itertools import pairwise
 
 from bingoprob.bingo.counting.any_cells import has_count
 from bingoprob.bingo.counting.columns import Columns
-from bingoprob.bingo.patterns.goals import Goal
-from bingoprob.bingo.patterns.grid import union
-from bingoprob.bingo.prizes.terms import Profiles, Unions, with_hits
-from bingoprob.bingo.prizes.ways import (
-    Shapes,
+from bingoprob.bingo.counting.terms import PlainTerms, Profiles, Unions, with_hits
+from bingoprob.bingo.counting.ways import (
+    PackedShapes,
+    TermSum,
     Way,
-    Weights,
     essential,
     expand,
-    unpack_signed,
     ways_of,
 )
+from bingoprob.bingo.patterns.goals import Goal
+from bingoprob.bingo.patterns.grid import union
+from bingoprob.kernels.slots import Slots
 from bingoprob.runtime.routes import prefer
-
-Terms = dict[tuple[int, ...], int]  # a signed weight for each (d₁, d₂, ...)
 
 WHAT = "the joint law of these stages"
 
 _PACKED_CELLS = 49  # up to a 7×7 card, a packed weight is no larger than the rest of its term
 
 
-def terms_of(goals: Sequence[Goal], unmade: Sequence[Goal], columns: Columns, cells: int) -> Terms:
+def terms_of(
+    goals: Sequence[Goal], unmade: Sequence[Goal], columns: Columns, cells: int
+) -> PlainTerms:
     """For goals in order of their limits. The ranks 1, 2, ... stand for those, and 0 for now."""
     board = union(columns.groups)
     ranked = [*((goal, 0) for goal in unmade), *zip(goals, range(1, len(goals) + 1))]
@@ -67,14 +67,14 @@ class _RankedUnions(Unions):
         self._stages = stages
         self._base = self._size + 1
         # Each cell is due at one rank or at none, and a term's weight is at most 2^cells in size.
-        self._slot_bytes = ((2 * stages + 2) ** self._size).bit_length() // 8 + 1
+        self._slots = Slots((2 * stages + 2) ** self._size, range(self._base))
 
-    def without(self, weights: Weights, way: Way, failing: Shapes) -> Weights:
+    def without(self, weights: TermSum, way: Way, failing: PackedShapes) -> TermSum:
         rank, shape, _ = way
         cell_bits = (1 << self._width) - 1
         digits = sum(self._base ** (later - 2) for later in range(max(rank, 2), self._stages + 1))
         step = digits << self._width
-        shift = 8 * self._slot_bytes if rank == 1 else 0
+        shift = self._slots.shift(1) if rank == 1 else 0
         following = weights.copy()
         for key, weight in weights.items():
             if failing.none_inside((key | shape) & cell_bits):
@@ -83,28 +83,27 @@ class _RankedUnions(Unions):
                 following[joined] = following.get(joined, 0) - (weight << new * shift)
         return following
 
-    def by_new_cells(self, weights: Weights) -> Terms:
-        terms: Terms = {}
+    def by_new_cells(self, weights: TermSum) -> PlainTerms:
+        terms: PlainTerms = {}
         for key, packed in self.trimmed(weights, 0).items():
             digits = key >> self._width
             later = [digits // self._base**i % self._base for i in range(self._stages - 1)]
-            for first, weight in enumerate(unpack_signed(packed, self._slot_bytes, self._base)):
-                if weight:
-                    terms[tuple(b - a for a, b in pairwise([0, first, *later]))] = weight
+            for first, weight in self._slots.unpack(packed).items():
+                terms[tuple(b - a for a, b in pairwise([0, first, *later]))] = weight
         return terms
 
 
 class _RankedProfiles(Profiles):
     """Terms for any card. The limits are only ranks, so the terms are kept and not weighed."""
 
-    def by_new_cells(self, weights: Weights) -> Terms:
-        uncalled: Weights = {}
+    def by_new_cells(self, weights: TermSum) -> PlainTerms:
+        uncalled: TermSum = {}
         for (_, profile, needs), weight in self.trimmed(weights, 0).items():
             uncalled[profile, 0, 0, needs] = weight
         for column in range(len(self._columns.groups)):
             uncalled = self._after_column(column, uncalled)
 
-        terms: Terms = defaultdict(int)
+        terms: PlainTerms = defaultdict(int)
         for (_, profile, old_hits, needs), weight in uncalled.items():
             own = {tuple(self.by_limit(profile)): weight}
             for rank, hits in needs:

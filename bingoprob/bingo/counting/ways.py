@@ -11,7 +11,7 @@ the event that several ways all come true, and a term's chance has a closed form
 There would be 2ⁿ terms. Three things leave far fewer:
 
 - Terms that ask for the same cells by the same calls merge. So a sum of terms is held as
-  `Weights`: a signed integer for each term.
+  a `TermSum`: a signed integer for each term.
 - A term that holds a way still to come is dropped, since [w] (1 - [w]) = 0.
 - Once no way to come has a cell, a term need not say that it holds that very cell.
 
@@ -27,7 +27,6 @@ from typing import Any, NamedTuple, Protocol
 
 from bingoprob.bingo.counting.any_cells import by_hits
 from bingoprob.bingo.patterns.goals import Goal
-from bingoprob.kernels.convolution import pack, unpack
 from bingoprob.runtime.budget import charge, limit_size, reserve
 from bingoprob.runtime.costs import sum_cost
 
@@ -37,9 +36,11 @@ _MOST_TERMS = 500_000  # the stated reach: this many fill about half of the memo
 _TERM_BYTES = 1000  # a term's key, and its places in the mappings that one step holds at once
 _WEIGHT_BITS = 100  # a usual weight, before any payout is packed in it
 _IMPLIES_COST = 1 / 6  # of asking whether one way implies another
-_TEST_BITS_PER_UNIT = 4000  # `Shapes.none_inside` gets through this many bits in a unit of work
+_TEST_BITS_PER_UNIT = (
+    4000  # `PackedShapes.none_inside` gets through this many bits in a unit of work
+)
 
-Weights = dict[Any, int]  # by term; each kind of `Terms` has its own keys
+TermSum = dict[Any, int]  # by term; each `TermKind` has its own keys
 
 
 class Way(NamedTuple):
@@ -75,7 +76,7 @@ def essential(ways: Iterable[Way]) -> list[Way]:
 
 
 @dataclass(frozen=True, slots=True)
-class Shapes:
+class PackedShapes:
     """Sets of cells side by side in one integer, to be tested all at once (SIMD within a register).
 
     Each set has a field of `width` bits, and above it one bit for a carry.
@@ -87,11 +88,11 @@ class Shapes:
     full: int = 0  # every bit of each field
     carries: int = 0
 
-    def plus(self, cells: int) -> Shapes:
+    def plus(self, cells: int) -> PackedShapes:
         step = self.width + 1
         ones = self.ones << step | 1
         carries = ones << self.width
-        return Shapes(self.width, self.fields << step | cells, ones, carries - ones, carries)
+        return PackedShapes(self.width, self.fields << step | cells, ones, carries - ones, carries)
 
     def none_inside(self, cells: int) -> bool:
         """Whether each set has a cell outside these. Adding `full` carries out of such a field."""
@@ -109,65 +110,60 @@ class Ahead:
     """The ways still to come: all their `cells`, and the shapes of those that must fail."""
 
     cells: int
-    failing: Shapes
+    failing: PackedShapes
 
 
-class Terms(Protocol):
+class TermKind(Protocol):
     """How terms are keyed, and how likely each is."""
 
     certain: Any  # the key of the term that asks for nothing
     denominator: int  # the number of equally likely outcomes
     cost: float  # the work for each term in `without`
 
-    def without(self, weights: Weights, way: Way, failing: Shapes) -> Weights:
+    def without(self, weights: TermSum, way: Way, failing: PackedShapes) -> TermSum:
         """The sum times (1 - [way]), less the new terms that hold one of the `failing` shapes."""
 
-    def trimmed(self, weights: Weights, cells: int) -> Weights:
+    def trimmed(self, weights: TermSum, cells: int) -> TermSum:
         """The same sum, with terms that name only these cells, and count the others."""
 
-    def total(self, weights: Weights) -> int:
+    def total(self, weights: TermSum) -> int:
         """The sum's mean, times the denominator."""
 
 
-class Paying(NamedTuple):
-    """A prize's ways. If any comes true, the outcome's weight is shifted by this many bits."""
-
-    ways: list[Way]
-    shift: int
-
-
-def expand(terms: Terms, failing: list[Way], prizes: Sequence[Paying] = ()) -> Weights:
+def expand(
+    kind: TermKind, failing: list[Way], prizes: Sequence[list[Way]] = (), shifts: Sequence[int] = ()
+) -> TermSum:
     """The product of (1 - [w]) over the `failing` ways, and of a factor for each prize.
 
-    That factor is 1 if the prize is lost, and 2^shift if it is won. No way may have an earlier
-    limit than the one before it.
+    A prize is a list of ways. Its factor is 2 to the power of its shift if any comes true, and
+    otherwise 1. No way may have an earlier limit than the one before it.
     """
-    aheads = _aheads(failing, prizes)
-    weights = {terms.certain: 1}
+    aheads = _what_follows(failing, prizes)
+    weights = {kind.certain: 1}
     bits = _WEIGHT_BITS
     for way in failing:
         ahead = aheads.pop()
-        weights = terms.trimmed(_without(terms, weights, way, ahead, bits), ahead.cells)
-    for ways, shift in prizes:
+        weights = kind.trimmed(_charged_without(kind, weights, way, ahead, bits), ahead.cells)
+    for ways, shift in zip(prizes, shifts):
         if not ways:
             continue
         lost = weights
         for way in ways:
             ahead = aheads.pop()
-            lost = _without(terms, lost, way, ahead, bits)
-        lost = terms.trimmed(lost, ahead.cells)
+            lost = _charged_without(kind, lost, way, ahead, bits)
+        lost = kind.trimmed(lost, ahead.cells)
         bits += shift
         _charge_step(len(lost) + len(weights), 1, bits)
-        weights = _shifted_unless_lost(terms.trimmed(weights, ahead.cells), lost, shift)
+        weights = _shifted_unless_lost(kind.trimmed(weights, ahead.cells), lost, shift)
     return weights
 
 
-def _aheads(failing: list[Way], prizes: Sequence[Paying]) -> list[Ahead]:
+def _what_follows(failing: list[Way], prizes: Sequence[list[Way]]) -> list[Ahead]:
     """What follows each way, from the last way back to the first."""
-    paying = [way for prize in prizes for way in prize.ways]
+    paying = [way for prize in prizes for way in prize]
     width = max((way.cells.bit_length() for way in failing + paying), default=0)
     reserve((len(failing) + len(paying)) ** 2 * width, WHAT)
-    ahead = Ahead(0, Shapes(width))
+    ahead = Ahead(0, PackedShapes(width))
     aheads = []
     for way in reversed(paying):
         aheads.append(ahead)
@@ -181,23 +177,19 @@ def _aheads(failing: list[Way], prizes: Sequence[Paying]) -> list[Ahead]:
     return aheads
 
 
-def _without(terms: Terms, weights: Weights, way: Way, ahead: Ahead, bits: int) -> Weights:
-    _charge_step(len(weights), terms.cost + ahead.failing.cost, bits)
-    return terms.without(weights, way, ahead.failing)
+def _charged_without(
+    kind: TermKind, weights: TermSum, way: Way, ahead: Ahead, bits: int
+) -> TermSum:
+    _charge_step(len(weights), kind.cost + ahead.failing.cost, bits)
+    return kind.without(weights, way, ahead.failing)
 
 
-def _shifted_unless_lost(every: Weights, lost: Weights, shift: int) -> Weights:
+def _shifted_unless_lost(every: TermSum, lost: TermSum, shift: int) -> TermSum:
     """2^shift × (every - lost) + lost."""
     weights = {term: weight << shift for term, weight in every.items()}
     for term, weight in lost.items():
         weights[term] = weights.get(term, 0) + weight - (weight << shift)
     return {term: weight for term, weight in weights.items() if weight}
-
-
-def unpack_signed(weight: int, width: int, count: int) -> list[int]:
-    """The coefficients of a packed polynomial, of `width` bytes each, where some are negative."""
-    half = 1 << 8 * width - 1  # with this added to each, none borrows from the next
-    return [slot - half for slot in unpack(weight + pack([half] * count, width), width, count)]
 
 
 def _charge_step(terms: int, cost: float, bits: int) -> None:

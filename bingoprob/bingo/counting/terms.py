@@ -13,8 +13,8 @@ from operator import sub
 
 from bingoprob.bingo.counting.columns import Columns
 from bingoprob.bingo.counting.tallies import marking_weights
+from bingoprob.bingo.counting.ways import WHAT, PackedShapes, TermSum, Way
 from bingoprob.bingo.patterns.grid import union
-from bingoprob.bingo.prizes.ways import WHAT, Shapes, Way, Weights
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import Caching, cached
 from bingoprob.runtime.costs import product_cost
@@ -41,7 +41,7 @@ class Unions:
         self._balls = balls
         self.denominator = perm(balls, self._size)
 
-    def without(self, weights: Weights, way: Way, failing: Shapes) -> Weights:
+    def without(self, weights: TermSum, way: Way, failing: PackedShapes) -> TermSum:
         limit, shape, _ = way
         width = self._width
         cell_bits = (1 << width) - 1
@@ -56,15 +56,15 @@ class Unions:
                     del following[joined]
         return following
 
-    def trimmed(self, weights: Weights, cells: int) -> Weights:
+    def trimmed(self, weights: TermSum, cells: int) -> TermSum:
         size_bits = -1 << self._width
         kept = cells | size_bits
-        merged: Weights = defaultdict(int)
+        merged: TermSum = defaultdict(int)
         for key, weight in weights.items():
             merged[key & kept] += weight
         return {key: weight for key, weight in merged.items() if weight}
 
-    def total(self, weights: Weights) -> int:
+    def total(self, weights: TermSum) -> int:
         """The cells that a term does not ask for may fall on any of the other calls."""
         outcomes = 0
         for key, weight in self.trimmed(weights, 0).items():
@@ -107,7 +107,7 @@ class Profiles(Caching):
         runs = balls**factors if replace else perm(balls, factors)
         self.denominator: int = columns.cards * runs
 
-    def without(self, weights: Weights, way: Way, failing: Shapes) -> Weights:
+    def without(self, weights: TermSum, way: Way, failing: PackedShapes) -> TermSum:
         following = weights.copy()
         profiles: dict[int, int] = {}  # by the new cells, which many terms share
         for (cells, profile, needs), weight in weights.items():
@@ -158,15 +158,15 @@ class Profiles(Caching):
         """The new cells that each limit asks for, in the profile of one column."""
         return [profile // self._base**i % self._base for i in range(len(self.limits))]
 
-    def trimmed(self, weights: Weights, cells: int) -> Weights:
-        merged: Weights = defaultdict(int)
+    def trimmed(self, weights: TermSum, cells: int) -> TermSum:
+        merged: TermSum = defaultdict(int)
         for (own, profile, needs), weight in weights.items():
             merged[own & cells, profile, needs] += weight
         return {key: weight for key, weight in merged.items() if weight}
 
-    def total(self, weights: Weights) -> int:
+    def total(self, weights: TermSum) -> int:
         """Column by column, take out the cells that are called already. Then weigh the rest."""
-        terms: Weights = {}
+        terms: TermSum = {}
         for (_, profile, needs), weight in self.trimmed(weights, 0).items():
             terms[profile, 0, 0, needs] = weight
         for column in range(len(self._columns.groups)):
@@ -177,11 +177,11 @@ class Profiles(Caching):
             if weight
         )
 
-    def _after_column(self, column: int, terms: Weights) -> Weights:
+    def _after_column(self, column: int, terms: TermSum) -> TermSum:
         """A key is the profile of the columns to come; that of the uncalled cells of the columns
         before, as if they were one column; those columns' hits; and the needs.
         """
-        following: Weights = defaultdict(int)
+        following: TermSum = defaultdict(int)
         for (profile, uncalled, hits, needs), weight in terms.items():
             later_columns, own = divmod(profile, self._column_base)
             splits = self._splits(column, own)
