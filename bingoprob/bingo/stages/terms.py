@@ -58,6 +58,8 @@ def terms_of(
 class _RankedUnions(Unions):
     """Terms for a known card, with no win that counts hits. These merge far more often.
 
+    Without them, the stages "line" and "4 lines" of a 6×6 card would exceed the limit on work.
+
     A weight is a packed polynomial, whose degree is d₁. Above its cells, a key has a digit for each
     later rank: all the cells that are due by then.
     """
