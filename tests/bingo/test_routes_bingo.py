@@ -15,7 +15,7 @@ from oracles.players import deal
 from oracles.rules import Win
 
 import bingoprob as bp
-from bingoprob.bingo import plan
+from bingoprob.bingo import plan, seen_card
 from bingoprob.bingo.patterns.pattern import read_win
 from bingoprob.runtime.routes import cheapest_route, forcing, prefer
 
@@ -126,6 +126,7 @@ def test_every_route_of_the_plan_is_named_here():
         forcing(),  # so that nothing is cached
         mock.patch.object(plan, "cheapest_route", wraps=cheapest_route) as chosen,
         mock.patch.object(plan, "prefer", wraps=prefer) as preferred,
+        mock.patch.object(seen_card, "prefer", preferred),
     ):
         bp.BINGO30.calls("blackout")
         bp.BINGO30.near_misses("line", 2)
