@@ -534,7 +534,9 @@ def test_the_slash_of_a_free_centre_ends_no_row(label, count):
     assert Card.several("\n".join(texts[:count]), 5) == [Card(A), Card(B)][:count]
 
 
-@pytest.mark.parametrize("form", ["Row {n}={}", ",Row {n}={}", ",,Row {n}: {}", ",Ann,{}"])
+@pytest.mark.parametrize(
+    "form", ["Row {n}={}", ",Row {n}={}", ",,Row {n}: {}", ",Ann,{}", ", , {n}. {}", "id=1,{}"]
+)
 def test_a_label_takes_no_ball_and_a_margin_adds_no_cell(form):
     assert Card(rows(A, form)) == Card(A)
 
@@ -547,3 +549,8 @@ def test_a_ball_in_a_remark_is_refused():
 def test_a_dash_before_numbers_with_decimal_points():
     cells = [f"{n}.0" if n else "Free!" for n in flat(A)]
     assert flat(Card("Ann - " + line(cells, " ")).rows) == flat(A)
+
+
+def test_a_free_centre_after_a_serial_number_and_a_name():
+    text = rows(map(flat, centred("Frei")), "{n},Ann {n},{}")
+    assert [flat(card.rows) for card in Card.several(text, 5)] == [flat(A), flat(B)]

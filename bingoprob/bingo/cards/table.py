@@ -291,6 +291,7 @@ _LINKED_LABEL = re.compile(
     r"(?=(?:[BINGO]?\d+(?:\.0+)?|\*)?(?:[ ,;|\t/]+(?:[BINGO]?\d+(?:\.0+)?|\*|(?i:free)|"
     r"(?![-._])[^\d ,;|\t/]+(?=[ ,;|\t]+\d))){2})"  # the last is a word for the free cell
 )
+_MARGIN = re.compile(rf"^(?:{_MARK} *)+")  # a spreadsheet's empty cells
 _LIST_NUMBER = re.compile(r"#\d+ |\[\d+,?\] |\(\d+\) |\d+[.):] ")
 _KEY = re.compile(rf"{_NAME_HEADING.pattern}|nr|seat|table|book|strip|sheet|game")  # as in id:7
 _LABEL_AND_BALL = re.compile(r"(?P<name>[^\W\d].*?) *(?:[:=→]|[-=]>) *\d\d?(?:\.0+)?")
@@ -349,7 +350,7 @@ def beside_text(texts: list[str]) -> Sheet | None:
 
 def opening_label(text: str) -> str:
     """What opens a line and names it, such as "Card 1: ", "Ann:", "1,Ann:", "Ann - " or "1. "."""
-    inside = text.lstrip(",;|\t")  # a spreadsheet's margin
+    inside = _MARGIN.sub("", text)
     if inside != text:
         label = opening_label(inside)
         is_before_balls = label and re.match(r"[\d*]", inside.removeprefix(label))
@@ -374,8 +375,10 @@ def opening_label(text: str) -> str:
 
 
 def _is_name(text: str) -> bool:
-    """Unlike "B7" or "Ann 4 12", which hold cells. "Card 1" has a number of its own."""
+    """Unlike "B7" or "Ann 4 12", which hold cells, or the key of "id=7". "Card 1" is a name."""
     *words, last = text.split()
+    if re.fullmatch(r"(?i)(?:\w+_)?id", last):
+        return False
     if last.isdecimal():
         return bool(words) and _is_numbered(words[-1].lower())
     return not any(map(is_cell, [*words, last]))
@@ -393,7 +396,7 @@ def _split_after_labels(texts: list[str]) -> list[Line]:
     for line in split_cards(rests, words=False):
         label = labels[line.where]
         if label:
-            label_alone = label.lstrip(",;|\t")
+            label_alone = _MARGIN.sub("", label)
             name = label_alone.strip()
             if _LIST_NUMBER.fullmatch(label_alone):  # as a bare number, it would look like a slip
                 name = f"row {name}"
@@ -448,6 +451,8 @@ def _is_text(cells: list[str]) -> bool:
 def _centre_column(columns: dict[int, list[str]], text_columns: set[int]) -> set[int]:
     """Where each line is a card, a column of words in the middle of its numbers is no remark."""
     numbered = [i for i, cells in columns.items() if any(map(is_number, cells))]
+    if numbered and numbered[0] + 1 in text_columns:  # a serial number, before a name
+        del numbered[0]
     half = len(numbered) // 2
     if len(numbered) < FEWEST_ON_A_CARD or len(numbered) % 2 == 1:
         return set()
