@@ -17,8 +17,6 @@ NAMES = [name for name in bp.__all__ if callable(getattr(bp, name))]
 def calls():
     """Each public function, constructor and method."""
     for name in NAMES:
-        if name in ("PayTable", "Stages", "plot", "plot_trend"):  # these have prose docstrings
-            continue
         value = getattr(bp, name)
         if isinstance(value, type) and issubclass(value, Exception):
             continue

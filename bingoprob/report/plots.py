@@ -85,20 +85,37 @@ def plot(
     xlabel: str | None = None,
     **style: Any,
 ) -> Axes:
-    """Draw distributions over the rows that `table` would choose, and return the Axes.
+    """Draw the probabilities of distributions, over the rows that `table` would choose.
 
-    `columns` is one Distribution, or maps labels to several. `show` is "pmf" for bars, or "cdf" or
-    "sf" for steps. `ax` is the matplotlib Axes to draw on; by default, those of a new figure.
-    `log` gives the chances a logarithmic scale, and keeps the rows too flat to see without one.
-    `xlabel` names the values; by default, their `quantity`, with ", n" if that is a count.
-    `style`, such as `color` or `label`, goes to matplotlib's `bar` or `plot`. A few values that lie
-    far apart, such as prizes of 0, 2 and 10,000, are spaced evenly.
+    A few values that lie far apart, such as prizes of 0, 2 and 10,000, are spaced evenly. It needs
+    the "plot" extra.
 
+    Parameters
+    ----------
+    columns : Distribution or mapping
+        One Distribution, or labels mapped to several.
+    show : {"pmf", "cdf", "sf"}
+        "pmf" is drawn as bars, and the others as steps.
+    ax : matplotlib Axes, optional
+        Where to draw; by default, on a new figure.
+    log : bool
+        Give the probabilities a logarithmic scale, and keep the rows too flat to see without one.
+    xlabel : str, optional
+        The name of the values; by default their ``quantity``, with ", n" if that is a count.
+    **style
+        Such as ``color`` or ``label``, for matplotlib's ``bar`` or ``plot``.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
-    >>> from bingoprob import distribution
-    >>> ax = plot(distribution({1: 1, 2: 3}), ax=Figure().subplots())
-    >>> [float(bar.get_height()) for bar in ax.patches]
-    [0.25, 0.75]
+    >>> from bingoprob import BINGO75
+    >>> ax = plot(BINGO75.calls("line"), show="cdf", ax=Figure().subplots())
+    >>> ax.get_xlabel(), ax.get_ylabel()
+    ('calls, n', 'chance of at most n')
     """
     measure = _read_measure(show)
     labelled = read_columns(columns)
@@ -262,15 +279,35 @@ def plot_trend(
     log: bool = False,
     **style: Any,
 ) -> Axes:
-    """Draw y against x, such as the mean call against the cards in a hall, and return the Axes.
+    """Draw y against x, such as the mean call against the cards in a hall.
 
-    `series` maps x to y, or maps labels to such mappings. `fit` is a PowerLaw to draw over them, or
-    maps labels to several. `ax` is the matplotlib Axes to draw on; by default, those of a new
-    figure. `xlabel` and `ylabel` name the axes. A wide range of x gets a logarithmic scale, and
-    `log` gives y one. `style`, such as `color` or `marker`, goes to matplotlib for each series.
+    A wide range of x gets a logarithmic scale. It needs the "plot" extra.
 
+    Parameters
+    ----------
+    series : mapping
+        x mapped to y, or labels mapped to several such mappings.
+    fit : PowerLaw or mapping, optional
+        A curve to draw over them, or labels mapped to several.
+    ax : matplotlib Axes, optional
+        Where to draw; by default, on a new figure.
+    xlabel, ylabel : str
+        The names of the axes.
+    log : bool
+        Give y a logarithmic scale.
+    **style
+        Such as ``color`` or ``marker``, for matplotlib to draw each series with.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
-    >>> plot_trend({1: 41.4, 10: 25.5, 100: 15.9}, ax=Figure().subplots()).get_xscale()
+    >>> from bingoprob import BINGO90
+    >>> means = {cards: BINGO90.calls("row", cards).mean() for cards in (1, 10, 100)}
+    >>> plot_trend(means, ax=Figure().subplots()).get_xscale()
     'log'
     """
     data = _read_trends(series)

@@ -5,8 +5,8 @@ the swept cells have the same future if they leave the same half-done shapes ali
 state. With w half-done shapes there are up to 2^w states, and most of this file looks for an order
 of cells that keeps w small.
 
-This is the transfer-matrix method, known for graphs as frontier-based search; see
-https://github.com/junkawahara/frontier. `markings.py` and `lacking.py` give the transitions.
+This is the transfer-matrix method, known for graphs as frontier-based search. `markings.py` and
+`lacking.py` give the transitions.
 """
 
 import math
@@ -216,7 +216,7 @@ def _improved(order: list[int], through: dict[int, int]) -> list[int]:
 # part is covered by the others, and no finished shape is covered, then just that subset is alive
 # and the card has not won. So each such subset is a state of its own. Leaving one shape uncovered
 # only makes it likelier that another is, so their chances may be multiplied. That is the Harris
-# inequality; see https://extremalcombinatorics.com/notes/sec_HarrisKleitman.html.
+# inequality.
 
 
 def sure_states(shapes: Sequence[int], order: Sequence[int]) -> list[int]:
