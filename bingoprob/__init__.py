@@ -23,6 +23,7 @@ from bingoprob.bingo.stages.stages import Stages
 from bingoprob.collecting.collection import Collection
 from bingoprob.collecting.pity import Pity
 from bingoprob.distributions.distribution import Distribution, distribution
+from bingoprob.distributions.tries import first_success
 from bingoprob.errors import BingoprobError, InputError, TooLarge
 from bingoprob.gacha.banner import Banner
 from bingoprob.markov.choices import Choices
@@ -71,6 +72,7 @@ __all__ = [
     "at_least",
     "citation",
     "distribution",
+    "first_success",
     "fit_power_law",
     "formulas",
     "lines",

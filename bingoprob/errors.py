@@ -72,6 +72,10 @@ class InputError(BingoprobError, ValueError):
     """
 
 
+class NotWhole(InputError):
+    """A fraction was given for a count. `solve` looks out for this, since it tries fractions."""
+
+
 class TooLarge(BingoprobError):
     """A job past the limits of work or memory. The message says what to do.
 

@@ -11,12 +11,25 @@ from bingoprob.bingo.stages.stages import Stages
 from bingoprob.collecting.collection import Collection
 from bingoprob.collecting.pity import Pity
 from bingoprob.distributions.distribution import Distribution, distribution
+from bingoprob.distributions.tries import first_success
 from bingoprob.gacha.banner import Banner
 from bingoprob.recipes.replay import CALLS, METHODS
 from bingoprob.tables.summaries import summary
 from bingoprob.tables.tabulate import table
 
-_STARTS = (Game, Card, Prize, Collection, Pity, Banner, Banner.preset, distribution, table, summary)
+_STARTS = (
+    Game,
+    Card,
+    Prize,
+    Collection,
+    Pity,
+    Banner,
+    Banner.preset,
+    distribution,
+    first_success,
+    table,
+    summary,
+)
 _QUESTIONS = {
     Game: "given calls hits completed away winners share near_misses pay_table "
     "breakdown hall race_table counts_table stages",
@@ -24,7 +37,7 @@ _QUESTIONS = {
     Stages: "calls winners gap prizes_won table",
     Collection: "given draws distinct",
     Banner: "given pulls items",
-    Distribution: "times capped given min_with max_with min_of max_of sum_of plus",
+    Distribution: "times capped given min_with max_with min_of max_of sum_of plus minus priced",
 }
 
 

@@ -1,6 +1,7 @@
-"""How the pickles of versions 0.1 and 0.2 are read. Every migration is here.
+"""How the pickles of earlier versions are read. Every migration is here.
 
-Those pickles name the module that each class was in, and hold the fields that it had then.
+Those of 0.1 and 0.2 name the module that each class was in, and hold the fields that it had then.
+Those of 0.3 are in format 1.
 """
 
 import sys
@@ -13,9 +14,15 @@ from itertools import pairwise
 from types import ModuleType
 
 import bingoprob
-from bingoprob.distributions.deferred import mapped
+from bingoprob.distributions.deferred import Deferred
 from bingoprob.distributions.finite import Finite
+from bingoprob.distributions.law import Law
+from bingoprob.distributions.mapped import every_case
+from bingoprob.distributions.mixtures import Mixture, mixture
+from bingoprob.distributions.negated import negate
+from bingoprob.distributions.sums import add
 from bingoprob.distributions.wording import Wording
+from bingoprob.markov import best_play
 from bingoprob.markov import laws as markov_laws
 from bingoprob.recipes.recipe import Step
 from bingoprob.stored import KINDS, UPGRADES, Fields, Function
@@ -194,7 +201,7 @@ def _chain(old: Fields) -> Fields:
 
 def _deferred(old: Fields) -> Fields:
     if "images" in old:
-        law = mapped(**old)
+        law = every_case(**old)
     elif "gains" in old:
         law = markov_laws.tally(**old)
     elif "steps" in old:
@@ -238,9 +245,46 @@ _FIELDS: dict[str, Callable[[Fields], Fields]] = {
 }
 
 
+def _conditioned(old: Fields) -> Fields:
+    old["first"], old["last"] = old.pop("least"), old.pop("greatest")
+    return old
+
+
+def _solution(old: Fields) -> Fields:
+    aims = {-1: best_play.LEAST_MEAN, 0: best_play.GREATEST_CHANCE, 1: best_play.GREATEST_MEAN}
+    old["aim"] = aims[old.pop("sign")]
+    return old
+
+
+def _mixture(old: Fields) -> Fields:
+    """A gap with no least value was two laws, its part above 0 and its part below, as TwoSided."""
+    if "above" not in old:
+        return old
+    above, below = old["above"], old["below"]
+    if not isinstance(above, Mixture):  # it is always 0
+        return {"choice": Finite.certain(0), "branches": (negate(below),)}
+    # Both are mixtures over one law, of the pair of balls on which the stages end.
+    choice, later = _branches_by_pair(above)
+    _, earlier = _branches_by_pair(below)
+    waits = {pair: add(((later[pair], 1), (negate(earlier[pair]), 1))) for pair in later}
+    return mixture(choice, waits).__getstate__()
+
+
+def _branches_by_pair(side: Mixture) -> tuple[Law, dict[int, Law]]:
+    assert isinstance(side.choice, Deferred)
+    pairs, images = side.choice.arguments
+    return pairs, {pair: side.branches[branch] for pair, branch in images}
+
+
+_FIELDS_OF_FORMAT_1 = {"Conditioned": _conditioned, "Mixture": _mixture, "Solution": _solution}
+
+
 def install() -> None:
     for name, upgrade in _FIELDS.items():
         UPGRADES[name, 0] = upgrade
+    for name, upgrade in _FIELDS_OF_FORMAT_1.items():
+        UPGRADES[name, 1] = upgrade
+    KINDS.update(TwoSided=Mixture, TwoSidedDistribution=bingoprob.Distribution)
     for path in _PATHS:
         if f"bingoprob.{path}" in sys.modules:
             _answer_old_names(sys.modules[f"bingoprob.{path}"])

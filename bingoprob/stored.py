@@ -14,7 +14,7 @@ from bingoprob.errors import InputError
 F = TypeVar("F", bound=Callable[..., Any])
 Fields = dict[str, Any]
 
-FORMAT = 1  # raise it when a released class changes its fields
+FORMAT = 2  # raise it when a released class changes its fields
 _UNVERSIONED = 0  # versions 0.1 and 0.2 pickled the fields alone
 
 KINDS: dict[str, Any] = {}  # the classes and functions that a pickle may name

@@ -303,7 +303,8 @@ def winners_within(position: Position, goal: Goal, cards: int, within: int | Non
     """A hall can end as soon as one card can, and can last as long, but no longer."""
     if within is None:
         return winners(goal, position.columns(cards), cards)
-    first, last = calls(position, goal, 1).support
+    one = calls(position, goal, 1)
+    first, last = one.least, one.shape.greatest
     if within < first:
         return Finite.certain(0)
     columns = position.columns(cards)

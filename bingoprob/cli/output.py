@@ -7,6 +7,7 @@ import json
 import re
 from argparse import Namespace
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import sympy
@@ -14,8 +15,9 @@ import sympy
 from bingoprob import Distribution, Table, __version__, plot, summary, table
 from bingoprob.cli import values
 from bingoprob.errors import InputError, TooLarge, short_repr
-from bingoprob.reading.arguments import read_choice
+from bingoprob.reading.arguments import plain_words, read_choice
 from bingoprob.report.plots import require_matplotlib
+from bingoprob.tables.summaries import named_statistics
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,7 +31,7 @@ FORMATS: dict[str, Callable[..., str]] = {
     "html": Table.to_html,
 }
 
-_MEASURES = ("pmf", "cdf", "sf")
+_MEASURES = ("pmf", "cdf", "sf", "hazard")
 _FORMULA_VARIABLES = {"cdf": "n", "pgf": "z"}
 _MARKDOWN_PUNCTUATION = re.compile(r"[!-+./<-@\[-`{-~-]")
 
@@ -77,8 +79,8 @@ def _transformed(column: Distribution, args: Namespace) -> Distribution:
     return column
 
 
-def _summary(column: Distribution, args: Namespace) -> str:
-    names = ("mean", "median", "mode")
+def _summary(column: Distribution, percentiles: list[str], args: Namespace) -> str:
+    names = ["mean", "median", "mode", *percentiles]
     # The JSON has each cell as it is written, where the records have only its number.
     [texts] = json.loads(summary(column, show=names, **cell_options(args)).to_json())["rows"]
     return ", ".join(f"{name} {text}" for name, text in zip(names, texts))
@@ -88,9 +90,17 @@ def _lead(label: str) -> str:
     return f"{label}: " if label else ""
 
 
-def _measures(args: Namespace) -> Any:
-    names = re.findall(r"[^\s,;]+", " ".join(args.show or ["pmf", "cdf"]))
-    return [read_choice(name, "measure", _MEASURES) for name in names]
+def _asked_to_show(args: Namespace) -> tuple[Any, list[str]]:
+    """The measures in `--show`, and its percentiles."""
+    measures, percentiles = [], []
+    for name in named_statistics(" ".join(args.show or [])):
+        if name.endswith("%"):
+            percentiles.append(name)
+        elif re.search(r"\d", name):
+            raise InputError(f"--show takes a percentile with its sign, such as 99%, not {name}")
+        else:
+            measures.append(read_choice(name, "measure", _MEASURES))
+    return measures or ["pmf", "cdf"], list(dict.fromkeys(percentiles))
 
 
 def distribution(result: Distribution, args: Namespace) -> str:
@@ -101,7 +111,7 @@ def distributions(results: Mapping[str, Distribution], args: Namespace) -> str:
     """A table with a column for each label, or the formulas; and the plot, if one is asked for."""
     values.at_most_one(args, "min_of", "max_of", "sum_of")
     form = chosen_format(args)
-    measures = _measures(args)
+    measures, percentiles = _asked_to_show(args)
     columns = {label: _transformed(result, args) for label, result in results.items()}
     if len(columns) == 1:  # a lone column needs no label
         [column] = columns.values()
@@ -109,19 +119,28 @@ def distributions(results: Mapping[str, Distribution], args: Namespace) -> str:
 
     if args.log and args.plot is None:
         raise InputError("--log needs --plot FILE")
-    if args.plot is not None:
-        save_figure(args.plot, lambda ax: plot(columns, show=measures[:1], ax=ax, log=args.log))
-    if args.formula is not None:
-        return _formulas(columns, args.formula, form)
-
+    if percentiles and (form != "text" or args.formula is not None):
+        raise InputError(
+            f"--show {percentiles[0]} goes in the summary, which stands only under a table with "
+            "--format text"
+        )
     rows = None
     if args.at:
         rows = values.points(args.at, "--at")
+    if args.plot is not None:
+        percent = plain_words(args.style) == "percent"
+        draw = partial(plot, columns, show=measures[:1], at=rows, log=args.log, percent=percent)
+        save_figure(args.plot, lambda ax: draw(ax=ax))
+    if args.formula is not None:
+        return _formulas(columns, args.formula, form)
+
     made = table(columns, show=measures, at=rows, quantity=args.quantity, **cell_options(args))
     text = written(made, args)
     if form != "text":
         return text
-    summaries = [_lead(label) + _summary(column, args) for label, column in columns.items()]
+    summaries = [
+        _lead(label) + _summary(column, percentiles, args) for label, column in columns.items()
+    ]
     return "\n".join([text, "", *summaries])
 
 

@@ -52,7 +52,12 @@ def _cells(parser: argparse.ArgumentParser) -> None:
 def _distributions(parser: argparse.ArgumentParser) -> None:
     _cells(parser)
     add = parser.add_argument_group("distribution").add_argument
-    add("--show", **_MANY, metavar="MEASURE", help="pmf, cdf, sf (default: pmf cdf)")
+    add(
+        "--show",
+        **_MANY,
+        metavar="MEASURE",
+        help="pmf, cdf, sf, hazard (default: pmf cdf); or a percentile, such as 99%%",
+    )
     add("--at", **_MANY, metavar="N", help="the rows: values, or ranges such as 10..40")
     add("--quantity", default="n", metavar="WORD", help="the first column's header (default: n)")
     add("--plot", metavar="FILE", help="also draw the first measure, as .png, .pdf or .svg")

@@ -409,7 +409,7 @@ class Redrawn(Law):
         return self.new.values()[-1]
 
     def _shape(self) -> Shape:
-        least, _ = self.new.support
+        least = self.new.least
         _, greatest = self.odds.wait_range(self._most_new)
         return Shape(least, greatest, gapless=least > 1)
 
@@ -449,7 +449,6 @@ class Redrawn(Law):
 
 
 def redrawn(new: Law, odds: EqualOdds) -> Law:
-    least, greatest = new.support
-    if least == greatest:
-        return wait_for(odds, least)
+    if new.least == new.shape.greatest:
+        return wait_for(odds, new.least)
     return Redrawn(new, odds)

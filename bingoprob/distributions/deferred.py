@@ -9,9 +9,8 @@ from typing import Any
 from bingoprob.distributions.law import Law, Shape
 from bingoprob.kernels.weights import Weights
 from bingoprob.numbers.bounds import Number, power, total
-from bingoprob.numbers.exact import ZERO, Exact
+from bingoprob.numbers.exact import ONE, ZERO, Exact
 from bingoprob.runtime.caching import Stream, cached
-from bingoprob.stored import stored_as
 
 Cases = tuple[tuple[int, int], ...]  # each case, such as a state's number, with the value it gives
 
@@ -44,13 +43,17 @@ class ByCases:
 
     def pmf(self, n: int) -> Number:
         if n not in self._chances:
-            self._chances[n] = self._chance_of(self._cases[n])
+            self._chances[n] = self._chance_of(self._cases.get(n, ()))
         return self._chances[n]
 
     def sf(self, n: int) -> Number:
         """From the nearer end."""
         below = bisect_right(self._values, n)
         above = len(self._values) - below
+        if below == 0:
+            return ONE
+        if above == 0:
+            return ZERO
         if below <= above:
             return 1 - self._from_least[below - 1]
         return self._from_greatest[above - 1]
@@ -96,13 +99,3 @@ class Deferred(Law):
 
 def values_of(cases: Iterable[tuple[int, int]]) -> tuple[int, ...]:
     return tuple(sorted({value for _, value in cases}))
-
-
-def mapped(law: Law, images: Cases) -> Deferred:
-    """`images` pairs each possible value of the law with the value that it becomes."""
-    return Deferred(values_of(images), _mapped_table, (law, images))
-
-
-@stored_as("mapped table")
-def _mapped_table(law: Law, images: Cases) -> ByCases:
-    return ByCases(images, lambda sources: total(map(law.pmf, sources)))

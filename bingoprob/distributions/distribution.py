@@ -14,14 +14,18 @@ from typing import Any, cast, overload
 
 from bingoprob.display import preview
 from bingoprob.distributions import search
+from bingoprob.distributions.averages import expectation
 from bingoprob.distributions.conditioned import conditioned
-from bingoprob.distributions.deferred import mapped
-from bingoprob.distributions.extremes import extreme
+from bingoprob.distributions.extremes import extreme, positive_part
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law, Parts
-from bingoprob.distributions.mixtures import expectation, mixture
+from bingoprob.distributions.mapped import mapped
+from bingoprob.distributions.mixtures import mixture
+from bingoprob.distributions.negated import multiplied, negate
 from bingoprob.distributions.observed import Series, likelihood, read_weights
 from bingoprob.distributions.preview import first_rows
+from bingoprob.distributions.priced import priced
+from bingoprob.distributions.prices import prices_in_words, read_prices
 from bingoprob.distributions.scaled import scale, unscaled
 from bingoprob.distributions.scipy_bridge.opening import scipy_distribution
 from bingoprob.distributions.sums import add
@@ -35,16 +39,18 @@ from bingoprob.distributions.values import (
 )
 from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.bounds import Number, power
-from bingoprob.numbers.exact import ZERO, Exact, value_text
+from bingoprob.numbers.exact import ONE, ZERO, Exact, value_text
 from bingoprob.numbers.integers import to_text
-from bingoprob.numbers.proof import Formula, significant
+from bingoprob.numbers.proof import Formula, inverse, significant
 from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     CountLike,
     NumberLike,
     is_list,
+    is_real,
     read_count,
     read_digits,
+    read_flag,
     read_list,
     read_number,
     read_probability,
@@ -55,11 +61,16 @@ from bingoprob.recipes.recipe import UNKNOWN, Recipe, call
 from bingoprob.recipes.replay import Recorded
 from bingoprob.runtime.budget import job, limit_size
 from bingoprob.symbolic.expressions import Expression, expression
-from bingoprob.symbolic.laws import cdf_at, pgf_at
+from bingoprob.symbolic.laws import cdf_at, cdf_by_sides, pgf_at
 
 Observed = Iterable[NumberLike]
 
-AMOUNTS = ("payout", "total", "value")  # quantities that count nothing, and hold in any unit
+AMOUNTS = (
+    "cost",
+    "payout",
+    "total",
+    "value",
+)  # quantities that count nothing, and hold in any unit
 
 _LONGEST_RULES = 50_000_000  # characters
 _WEIGHTS_IN_RULES = 12  # the rules list this many weights, and only count more
@@ -75,6 +86,9 @@ class Distribution(Recorded, metaclass=Public):
     A query returns an `Exact`. With ``digits=d`` it returns the true value as a `Decimal`, rounded
     half-even to d significant digits, and that often takes far less work. A value of X is an int
     if it is whole, and otherwise an Exact. `repr` shows the call that makes the Distribution.
+
+    With a number, the operators ``+``, ``-``, ``*`` and ``/`` give a Distribution, as in
+    ``1000 - cost``. For two Distributions use `plus` and `minus`, which take them as independent.
 
     Attributes
     ----------
@@ -139,11 +153,27 @@ class Distribution(Recorded, metaclass=Public):
         return scale(self._law, denominator // self._denominator)
 
     def _chance(self, measure: str, n: object) -> Formula:
-        """The "pmf", "cdf" or "sf" at n, to be worked out at any precision."""
+        """The "pmf", "cdf", "sf" or "hazard" at n, to be worked out at any precision."""
         point = read_point(n, "n", self._denominator)
+        if measure == "hazard":
+            return self._hazard(point)
         if measure == "pmf" and point.denominator > 1:
             return lambda: ZERO
         return partial(getattr(self._law, measure), math.floor(point))
+
+    def _hazard(self, point: Value) -> Formula:
+        law = self._law
+        if point > law.shape.end:
+            raise InputError(
+                f"there is no hazard at {value_text(Exact(point, self._denominator))}, which is "
+                f"past the greatest value, {value_text(self._value(int(law.shape.end)))}"
+            )
+        if point.denominator > 1 or not law.within(int(point)):
+            return lambda: ZERO
+        n = int(point)
+        if n == law.shape.end:
+            return lambda: ONE
+        return lambda: law.pmf(n) * inverse(partial(law.sf, n - 1))
 
     def _moment(self, order: int) -> Number:
         return self._law.moment(order) * power(Exact(self._denominator), -order)
@@ -254,6 +284,36 @@ class Distribution(Recorded, metaclass=Public):
         return self._ask("sf", n, digits)
 
     @overload
+    def hazard(self, n: NumberLike, digits: None = None) -> Exact: ...
+    @overload
+    def hazard(self, n: NumberLike, digits: CountLike) -> Decimal: ...
+    @overload
+    def hazard(self, n: Iterable[NumberLike], digits: None = None) -> list[Exact]: ...
+    @overload
+    def hazard(self, n: Iterable[NumberLike], digits: CountLike) -> list[Decimal]: ...
+    def hazard(self, n: object, digits: CountLike | None = None) -> Any:
+        """The probability of exactly `n`, given at least `n`: a banner's rate on pull n.
+
+        Parameters
+        ----------
+        n : number or list of numbers
+            Any rational up to the greatest value. A list or an array gives a list.
+        digits : int, optional
+            Give a Decimal of this many proven digits.
+
+        Returns
+        -------
+        Exact or Decimal, or a list of them
+
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("0.6%", soft=74, step="6%").pulls().hazard([73, 74], digits=2)
+        [Decimal('0.0060'), Decimal('0.066')]
+        """
+        return self._ask_as_job("hazard", n, digits)
+
+    @overload
     def moment(self, k: CountLike, digits: None = None) -> Exact: ...
     @overload
     def moment(self, k: CountLike, digits: CountLike) -> Decimal: ...
@@ -321,7 +381,7 @@ class Distribution(Recorded, metaclass=Public):
 
     @job
     def support(self) -> tuple[Value | float, Value | float]:
-        """The least and the greatest possible value; the greatest may be `math.inf`.
+        """The least and the greatest possible value. Either may be infinite, as a float.
 
         Examples
         --------
@@ -330,9 +390,9 @@ class Distribution(Recorded, metaclass=Public):
         (4, 71)
         """
         least, greatest = self._law.support
-        if greatest is None:
-            return self._value(least), math.inf
-        return self._value(least), self._value(greatest)
+        first = -math.inf if least is None else self._value(least)
+        last = math.inf if greatest is None else self._value(greatest)
+        return first, last
 
     @overload
     def quantile(self, q: NumberLike) -> Value | float: ...
@@ -481,10 +541,15 @@ class Distribution(Recorded, metaclass=Public):
         """What the function gives for each possible value."""
         require_function(function, "function")
         law = self._law
-        if law.support[1] is None:
+        cuts = []
+        if law.shape.least is None:
+            cuts.append("max_with(limit) or given(at_least=limit)")
+        if law.shape.greatest is None:
+            cuts.append("capped(limit) or given(at_most=limit)")
+        if cuts:
             raise InputError(
-                f"{name} needs a finite support, since an infinite tail is never cut off: first "
-                "use capped(limit) or given(at_most=limit), or else ask cdf, sf or moment"
+                f"{name} needs a finite support, since an infinite tail is never cut off: ask cdf, "
+                f"sf or moment. Or first use {', and '.join(cuts)}, which changes the answer"
             )
         return {n: function(self._value(n)) for n in law.values() if law.possible(n)}
 
@@ -527,7 +592,7 @@ class Distribution(Recorded, metaclass=Public):
 
     @job
     def times(self, factor: NumberLike) -> Distribution:
-        """`factor` × X, for a rational above 0: pulls as money.
+        """`factor` × X, for any rational: pulls as money. ``X * factor`` is the same.
 
         Examples
         --------
@@ -536,19 +601,58 @@ class Distribution(Recorded, metaclass=Public):
         Exact(995, 3)
         """
         number = read_value(factor, "factor")
-        if number <= 0:
-            raise InputError(
-                f"factor must be above 0, not {short_repr(factor)}: for any other, use map"
-            )
-        law = scale(self._law, number.numerator)
+        law = multiplied(self._law, number.numerator)
         denominator = self._denominator * number.denominator
         rules = f"{value_text(number)} times ({self.rules})"
         quantity = "value"
-        if number == 1 or self.quantity in AMOUNTS:
+        if number == 1 or (number > 0 and self.quantity in AMOUNTS):
             quantity = self.quantity
         return in_lowest_terms(
             law, denominator, rules, quantity, self._recipe.then("times", number)
         )
+
+    @job
+    def priced(
+        self,
+        prices: NumberLike | Iterable[NumberLike],
+        *,
+        per: CountLike = 1,
+        cycle: bool = False,
+    ) -> Distribution:
+        """The cost of X units, bought in whole bundles. X must be a whole number from 0 up.
+
+        Parameters
+        ----------
+        prices : number or list of numbers
+            A bundle's price, from 0 up; or the prices of the first, second, ... bundle, of which
+            the last repeats.
+        per : int
+            The units in a bundle.
+        cycle : bool
+            Repeat the whole list of prices instead, as a step-up banner does.
+
+        Returns
+        -------
+        Distribution
+
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> Banner("0.6%").pulls().priced(1600, per=10).mean(digits=8)
+        Decimal('27394.610')
+        """
+        read = read_prices(prices)
+        size, cycles = read_count(per, "per", 1), read_flag(cycle, "cycle")
+        if self._denominator > 1 or self._law.shape.start < 0:
+            raise InputError(
+                "priced needs a count of units, such as pulls, but these values may be negative "
+                "or not whole: use times for a price of each"
+            )
+        steps, denominator = on_lattice(enumerate(read))
+        law = priced(self._law, [price for _, price in steps], size, cycles)
+        rules = f"the cost of ({self.rules}), {prices_in_words(read, size, cycles)}"
+        recipe = self._recipe.then("priced", read, per=size if size > 1 else None, cycle=cycles)
+        return in_lowest_terms(law, denominator, rules, "cost", recipe)
 
     @job
     def capped(self, limit: NumberLike) -> Distribution:
@@ -713,6 +817,61 @@ class Distribution(Recorded, metaclass=Public):
         )
 
     @job
+    def minus(self, other: Distribution | NumberLike) -> Distribution:
+        """X less `other`: an independent Distribution, or a number.
+
+        If both have no greatest value, the moments are exact, but a probability may need `digits`.
+
+        Examples
+        --------
+        The probability that a player at 1 in 4 finishes before one at 1 in 6:
+
+        >>> from bingoprob import Banner
+        >>> Banner("1/4").pulls().minus(Banner("1/6").pulls()).cdf(-1)
+        Exact(5, 9)
+        """
+        second = _operand(other, "what is taken away, if not a Distribution,", self.quantity)
+        ((own, _), (taken, _)), denominator = self._pair(second)
+        law = add(((own, 1), (negate(taken), 1)))
+        rules = f"({self.rules}) minus, independently, ({second.rules})"
+        quantity = _quantity(self, second)
+        return in_lowest_terms(law, denominator, rules, quantity, self._then("minus", second))
+
+    # numpy then leaves an operator to us, and does not make an array of Distributions.
+    __array_ufunc__ = None
+
+    def __add__(self, number: NumberLike) -> Distribution:
+        """X + a, for a number a."""
+        return self.plus(_read_operand(number, "+"))
+
+    __radd__ = __add__
+
+    def __sub__(self, number: NumberLike) -> Distribution:
+        """X - a, for a number a."""
+        return self.minus(_read_operand(number, "-"))
+
+    def __rsub__(self, number: NumberLike) -> Distribution:
+        """a - X, for a number a."""
+        return (-self).plus(_read_operand(number, "-"))
+
+    def __mul__(self, number: NumberLike) -> Distribution:
+        """X * a, for a number a."""
+        return self.times(_read_operand(number, "*"))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, number: NumberLike) -> Distribution:
+        """X / a, for a number a that is not 0."""
+        divisor = _read_operand(number, "/")
+        if divisor == 0:
+            raise InputError("a Distribution cannot be divided by zero: the divisor is 0")
+        return self.times(ONE / divisor)
+
+    def __neg__(self) -> Distribution:
+        """-X."""
+        return self.times(-1)
+
+    @job
     def pgf(self, z: Any = "z") -> Expression:
         """The generating function E[z^X], as a sympy expression. `z` is a symbol or its name.
 
@@ -742,6 +901,9 @@ class Distribution(Recorded, metaclass=Public):
         variable = expression(n, "n")
         if variable.is_number:
             return expression(self.cdf(variable))
+        if self._law.shape.least is None:
+            above, below = positive_part(self._law), positive_part(negate(self._law))
+            return cdf_by_sides(above, below, variable, self._denominator)
         return cdf_at(self._law, variable, self._denominator)
 
 
@@ -769,6 +931,17 @@ def _operand(other: object, name: str, quantity: str) -> Distribution:
     value = read_value(other, name)
     law = Finite.certain(value.numerator)
     return Distribution(law, value_text(value), quantity, value.denominator, _CONSTANT)
+
+
+def _read_operand(other: object, sign: str) -> Value:
+    if isinstance(other, Distribution):
+        raise TypeError(
+            f"{sign} takes a Distribution and a number, since X + X could be one draw doubled or "
+            "two draws. For independent draws use plus or minus, as in X.plus(Y); for one, 2 * X"
+        )
+    if not (is_real(other) or isinstance(other, str)):
+        raise TypeError(f"{sign} takes a Distribution and one number, not {short_repr(other)}")
+    return read_value(other, f"the number beside {sign}")
 
 
 def _quantity(*parts: Distribution) -> str:

@@ -16,8 +16,10 @@ from operator import mul
 import sympy
 
 from bingoprob.distributions import plan
+from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.generating import RationalFunction, denominator_of_product
 from bingoprob.distributions.law import Law, Parts, Shape, remembered
+from bingoprob.distributions.negated import negate
 from bingoprob.distributions.scaled import scale, unscaled
 from bingoprob.kernels.polynomials import W
 from bingoprob.kernels.power_sums import PowerSum
@@ -41,8 +43,6 @@ from bingoprob.symbolic.laws import has_many_fractions
 from bingoprob.symbolic.layout import in_each_case, in_lines
 from bingoprob.symbolic.signs import Shown
 
-_HIGHER = 8  # the rest of a moment is bounded through one of this many times its order
-
 
 @dataclass(frozen=True)
 class Extreme(Law):
@@ -54,7 +54,7 @@ class Extreme(Law):
     def _shape(self) -> Shape:
         shapes = [law.shape for law, _ in self.parts]
         pick = max if self.greatest else min
-        first = pick(shapes, key=lambda shape: shape.least)
+        first = pick(shapes, key=lambda shape: shape.start)
         last = pick(shapes, key=lambda shape: shape.end)
         # The part that reaches furthest the other way has every value in between.
         widest = last if self.greatest else first
@@ -65,6 +65,11 @@ class Extreme(Law):
             long_tailed=any(shape.long_tailed for shape in shapes),
             guide=widest.guide,
         ).among([law for law, _ in self.parts])
+
+    def _negated(self) -> Law:
+        return extreme(
+            tuple((negate(law), copies) for law, copies in self.parts), not self.greatest
+        )
 
     def _side(self, law: Law) -> Callable[[int], Number]:
         """The chance that multiplies over the parts."""
@@ -86,7 +91,10 @@ class Extreme(Law):
         return super()._pmf(n)
 
     def _moment(self, order: int) -> Number:
-        last = self.support[1]
+        first, last = self.support
+        if first is None:
+            below = positive_part(negate(self)).moment(order)
+            return positive_part(self).moment(order) + (-below if order % 2 else below)
         if last is not None and precision() is None and len(self.parts) == 1:
             return self._moment_of_copies(order, last)
         if tail := plan.tail_for_moments(self):
@@ -105,14 +113,14 @@ class Extreme(Law):
         powers = PowerSum.of_fractions(rises).at(copies)
         if self.greatest:
             return Exact(last**order) - powers
-        return Exact(self.support[0] ** order) + powers
+        return Exact(self.least**order) + powers
 
     def _moment_by_union(self, order: int) -> Number:
         """A maximum's far terms from its parts' own moments, which halves the values to sum.
 
         With S(n) the sum of the parts' P(X > n), S (1 - S / 2) <= P(max > n) <= S. These are
-        Bonferroni's first two inequalities: https://www.knowpia.com/knowpedia/Boole%27s_inequality.
-        No part may be negative, so that each n^order rises.
+        Bonferroni's first two inequalities; see W. Feller, "An Introduction to Probability Theory
+        and Its Applications", vol. 1. No part may be negative, so that each n^order rises.
         """
 
         def over_parts(query: Callable[[Law, int], Number], n: int) -> Number:
@@ -120,7 +128,7 @@ class Extreme(Law):
                 with_extra_bits(m.bit_length(), query, law, n) * m for law, m in self.parts
             )
 
-        first = min(law.support[0] for law, _ in self.parts)
+        first = min(law.least for law, _ in self.parts)
         near: Number = Exact(first**order)  # the tail sum before n
         far = over_parts(lambda law, k: law.moment(k) - first**k, order)  # that of S, from n on
         for n in count(first):
@@ -136,24 +144,7 @@ class Extreme(Law):
     @remembered
     def _high_moment(self, order: int) -> Number:
         """An upper bound on an even moment: an extreme is one of its parts."""
-        bounds = []
-        for law, copies in self.parts:
-            outer = unscaled(law)
-            if isinstance(outer.law, Extreme):
-                # |a X + b|^k <= 2^k (|a X|^k + |b|^k)
-                stretched = outer.law._high_moment(order) * outer.factor**order
-                bounds.append((stretched + outer.shift**order) * (copies << order))
-            else:
-                bounds.append(law.moment(order) * copies)
-        return total(bounds)
-
-    def _rest(self, order: int, n: int) -> Number:
-        if self.support[1] is not None:
-            return super()._rest(order, n)
-        # x <= t + x^h / t^(h - 1) for any t > 0. This power of 2 about balances the two terms.
-        beyond, high = self.sf(n), self._high_moment(_HIGHER * order)
-        shift = int(magnitude(high) - magnitude(beyond)) // _HIGHER
-        return beyond * power(Exact(2), shift) + high * power(Exact(2), (1 - _HIGHER) * shift)
+        return total(law._high_moment(order) * copies for law, copies in self.parts)
 
     def _tail(self) -> Tail | None:
         tails = [(law.tail, copies) for law, copies in self.parts if law.tail]
@@ -185,9 +176,18 @@ class Extreme(Law):
 
     @property
     def concise(self) -> bool:
-        return all(law.concise or law.support[0] == law.support[1] for law, _ in self.parts)
+        return all(law.concise or law.shape.start == law.shape.end for law, _ in self.parts)
+
+    def converges(self, size: Expression) -> bool:
+        if self.shape.least is None:
+            below = positive_part(negate(self))
+            return positive_part(self).converges(size) and below.converges(1 / size)
+        return super().converges(size)
 
     def cdf_formula(self, n: Expression) -> Expression:
+        if any(law.shape.least is None for law, _ in self.parts):
+            return super().cdf_formula(n)
+
         def side(cdf: Expression) -> Expression:
             return cdf if self.greatest else 1 - cdf
 
@@ -198,10 +198,12 @@ class Extreme(Law):
         return in_each_case(extreme_cdf, *(law.cdf_formula(n) for law, _ in self.parts))
 
     def pgf(self, z: Expression) -> Expression:
+        if self.shape.least is None:
+            return positive_part(self).pgf(z) + positive_part(negate(self)).pgf(1 / z) - 1
         listed = super().pgf(z)
         if z.is_number or not (self.concise and has_many_fractions(self)):
             return listed
-        k, least = index_symbol("k", z), self.support[0]
+        k, least = index_symbol("k", z), self.least
         beyond = 1 - self.cdf_formula(k)
         if least < 0 or beyond.has(sympy.Piecewise):
             return listed
@@ -228,6 +230,15 @@ def extreme(parts: Parts, greatest: bool) -> Law:
         [only] = counts
         return scale(only, factor, shift)
     return scale(Extreme(tuple(counts.items()), greatest), factor, shift)
+
+
+def positive_part(law: Law) -> Law:
+    """max(X, 0). With that of -X, it splits any law in two that have a least value."""
+    if law.shape.start >= 0:
+        return law
+    if law.shape.end <= 0:
+        return Finite.certain(0)
+    return extreme(((law, 1), (Finite.certain(0), 1)), greatest=True)
 
 
 @dataclass(frozen=True)

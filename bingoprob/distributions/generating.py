@@ -30,15 +30,17 @@ from bingoprob.kernels.polynomials import (
     geometric,
     multiply_all,
     polynomial,
+    series_ratio,
     terms_of,
     times_ratio,
     without_factor,
 )
 from bingoprob.kernels.tails import Tail
+from bingoprob.kernels.weights import Weights, over_one_denominator
 from bingoprob.numbers.bounds import Number, exactly
 from bingoprob.numbers.exact import ONE, ZERO, Exact, reduced
 from bingoprob.runtime.budget import afford, charge
-from bingoprob.runtime.costs import gcd_cost, power_cost
+from bingoprob.runtime.costs import gcd_cost, power_cost, product_cost
 from bingoprob.stored import Stored
 from bingoprob.symbolic.expressions import Expression, power_series
 
@@ -98,6 +100,30 @@ class RationalFunction(Stored):
         numerator = tuple((degree, c) for degree, c in enumerate(multiplied) if c)
         return cls(numerator, recurrence, scale, divisor, origin, frozenset(rates))
 
+    @classmethod
+    def of_z(
+        cls, numerator: Polynomial, denominator: Polynomial, scale: int, rates: Iterable[Exact]
+    ) -> RationalFunction:
+        """From polynomials in z over the rationals. The denominator must be whole in w."""
+
+        def in_w(poly: Polynomial) -> list[Exact]:
+            count = poly.degree() + 1
+            return [c * unit for c, unit in zip(coefficients(poly, count), geometric(scale, count))]
+
+        divisor, weights = over_one_denominator(in_w(numerator))
+        above = tuple((d, weight) for d, weight in enumerate(weights) if weight)
+        below = tuple((d, int(c)) for d, c in enumerate(in_w(denominator)) if c)
+        return cls(above, below, scale, divisor, rates=frozenset(rates))
+
+    def in_z(self) -> tuple[Polynomial, Polynomial]:
+        """The numerator and the denominator in z, over the rationals, if no value is negative."""
+        above, below = self._in_z(self.numerator, self.origin), self._in_z(self.denominator, 0)
+        numerator, denominator = (
+            RATIONAL({(d,): sympy.QQ(*c.as_integer_ratio()) for d, c in terms.items()})
+            for terms in (above, below)
+        )
+        return numerator.quo_ground(self.divisor), denominator
+
     def polynomials(self, scale: int | None = None) -> tuple[Polynomial, Polynomial]:
         """The numerator and the denominator; for a multiple of the scale, if one is given."""
         stretch = 1
@@ -117,6 +143,27 @@ class RationalFunction(Stored):
         """The series of this function over 1 - z: the cdf."""
         return self.times(geometric(self.scale, count))
 
+    def table(self, last: int) -> Weights:
+        """The exact table up to `last`, where the origin is 0."""
+        return exact_table(self.running_totals(last + 1), self.scale, self.divisor)
+
+    def every(self, step: int) -> RationalFunction:
+        """A function whose denominator is the recurrence of every step-th chance of this tail.
+
+        Its rates are the step-th powers of these, so their power sums are every step-th of ours.
+        """
+        _, denominator = self.polynomials()
+        order = denominator.degree()
+        bits = order * step * self.scale.bit_length()
+        afford(order * order * (_TERM_COST + product_cost(bits // 2, bits // 2)), _WHAT)
+        impulse = [1] + [0] * (order * step)
+        slope = terms_of(-W * denominator.diff(W))
+        power_sums = times_ratio(impulse, slope, self.denominator, self.scale)[step::step]
+        found = _exp_of_sums([Exact(-p) for p in power_sums])
+        powered = _polynomial(tuple(enumerate(map(int, found))))
+        rates = [rate**step for rate in self.rates]
+        return RationalFunction.of(INTEGRAL.one, powered, self.scale**step, rates)
+
     def survival(self) -> Polynomial:
         """The numerator of Σ P(X > origin + n) z^n, which is (1 - pgf) / (1 - z)."""
         numerator, denominator = self.polynomials()
@@ -126,7 +173,7 @@ class RationalFunction(Stored):
         """The Taylor coefficients at z = 1 are the binomial moments."""
         one = reduced(1, self.scale)
         numerator, denominator = (expand_about(p, one, one, order + 1) for p in self.polynomials())
-        binomial = divide(numerator, denominator * self.divisor, order + 1)
+        binomial = series_ratio(numerator, denominator * self.divisor, order + 1)
         return from_binomial_moments(order, self.origin, binomial.__getitem__)
 
     def expression(self, z: Expression) -> Expression:
@@ -216,6 +263,13 @@ class RationalFunction(Stored):
         return terms
 
 
+def exact_table(cdf: list[int], scale: int, divisor: int = 1) -> Weights:
+    """From the series of a cdf, whose term n is out of divisor × scale^n."""
+    last = len(cdf) - 1
+    steps = [divisor] + [scale] * last
+    return Weights.of_running([*cdf, divisor * scale**last], [*steps, 1])
+
+
 def product(parts: Mapping[RationalFunction, int]) -> RationalFunction:
     """The generating function of a sum, with that many independent copies of each part."""
     scale = math.lcm(*(part.scale for part in parts))
@@ -238,7 +292,7 @@ def denominator_of_product(parts: Sequence[tuple[Polynomial, int]]) -> Polynomia
     """The recurrence of the sequence Π u^m, from that of each u: its rates are products of theirs.
 
     The rates need not be rational, so only the sums of their powers are found. Newton's identities
-    lead from a polynomial to those and back: https://handwiki.org/wiki/Newton%27s_identities.
+    lead from a polynomial to those and back.
     """
     afford(sum(m * m * part.degree() for part, m in parts), _WHAT)
     order = math.prod(choose(part.degree() + m - 1, m) for part, m in parts)

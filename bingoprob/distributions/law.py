@@ -4,6 +4,9 @@ A law is over the integers. Its chances and moments are worked out at the presen
 they are exact if that is None, and may otherwise be bounds. The public methods handle the ends of
 the support and keep results; a kind of law fills in the ones with an underscore. Its formulas are
 in `symbolic/laws.py`.
+
+A law may have no greatest value, no least, or neither. Every model has a least value, and so do the
+laws that have a `table`, `values` or a `tail`. The others come of negating an infinite law.
 """
 
 from __future__ import annotations
@@ -41,7 +44,7 @@ from bingoprob.stored import Stored
 from bingoprob.symbolic.expressions import Expression
 from bingoprob.symbolic.laws import HasFormulas
 
-Support = tuple[int, int | None]  # None stands for no greatest value
+Support = tuple[int | None, int | None]  # None stands for no such end
 Parts = tuple[tuple["Law", int], ...]  # each law with its number of copies
 ClosedForm = Callable[[Expression], Expression]
 
@@ -49,6 +52,7 @@ VALUE_COST = 12  # the work of any one value, apart from its arithmetic
 _KEPT_BYTES = 30_000_000  # of each kind of result, for one law
 _ENTRY_BYTES = 700  # of a kept number and its key, apart from its digits
 _KEPT_TABLES = 12  # one for each precision that a proof may try
+_HIGHER = 8  # the rest of a moment is bounded through one of this many times its order
 _SPARE_BITS = 16  # a precision has this many more bits than its digits need
 
 
@@ -65,7 +69,7 @@ remembered = cached(_KEPT_BYTES, by_precision=True, size=_footprint)
 class Shape:
     """What is known of a law without working out a chance. Claim only what is proven."""
 
-    least: int
+    least: int | None
     greatest: int | None
     gapless: bool = False  # every integer between the ends is possible
     log_concave: bool = False  # the pmf rises and then falls
@@ -75,6 +79,7 @@ class Shape:
     stride: int = 1  # any two values differ by a multiple of this
     sparse: bool = False  # far fewer values are possible than the stride allows
     sources: tuple[Law, ...] = ()  # laws whose possible values, between the ends, are this one's
+    anchor: int = 0  # where there is no least value, the strides run from here
 
     @classmethod
     def of(cls, values: Iterable[int]) -> Shape:
@@ -82,6 +87,16 @@ class Shape:
         listed = tuple(sorted(set(values)))
         least, greatest = listed[0], listed[-1]
         return cls(least, greatest, gapless=greatest - least < len(listed), listed=listed)
+
+    @property
+    def start(self) -> float:
+        """The least value, or minus infinity."""
+        return -math.inf if self.least is None else self.least
+
+    @property
+    def origin(self) -> int:
+        """A point from which every value is a whole number of strides."""
+        return self.anchor if self.least is None else self.least
 
     @property
     def end(self) -> float:
@@ -93,7 +108,7 @@ class Shape:
         shapes = [law.shape for law in laws]
         lists = [shape.listed for shape in shapes if shape.listed]
         if len(lists) == len(shapes):
-            values = Shape.of(n for n in set().union(*lists) if self.least <= n <= self.end)
+            values = Shape.of(n for n in set().union(*lists) if self.start <= n <= self.end)
             return replace(self, gapless=values.gapless, listed=values.listed)
         if self.gapless:
             return replace(self, sparse=False, sources=())
@@ -121,10 +136,20 @@ class Law(Stored, Caching, HasFormulas):
     def support(self) -> Support:
         return self.shape.least, self.shape.greatest
 
+    @lazy
+    def least(self) -> int:
+        """The least value, of a law that has one."""
+        assert self.shape.least is not None
+        return self.shape.least
+
+    def _negated(self) -> Law:
+        """The law of -X, in the same kind. Only a kind that may have no least value gives it."""
+        raise NotImplementedError
+
     def within(self, n: int) -> bool:
         """Whether n is between the ends of the support."""
         least, greatest = self.support
-        return least <= n and (greatest is None or n <= greatest)
+        return (least is None or least <= n) and (greatest is None or n <= greatest)
 
     def possible(self, n: int) -> bool:
         """Whether P(X = n) is above 0."""
@@ -140,29 +165,34 @@ class Law(Stored, Caching, HasFormulas):
     def onward(self, first: int) -> Iterable[int]:
         """The integers from `first` on that may be possible, in order."""
         shape = self.shape
-        first = max(first, shape.least)
+        if shape.least is not None:
+            first = max(first, shape.least)
         if shape.listed:
             return shape.listed[bisect_left(shape.listed, first) :]
         if shape.sources:
             merged = heapq.merge(*(law.onward(first) for law in shape.sources))
             return takewhile(self.within, (n for n, _ in groupby(merged)))
-        first += (shape.least - first) % shape.stride
+        first += (shape.origin - first) % shape.stride
         return takewhile(self.within, count(first, shape.stride))
 
     def values(self, last: int | None = None) -> Sequence[int]:
         """The same from the least, up to the greatest or to `last`."""
+        end = min(n for n in (self.shape.greatest, last) if n is not None)
+        return self.between(self.least, end)
+
+    def between(self, first: int, last: int) -> Sequence[int]:
+        """The same from `first` to `last`, which are not past the ends."""
         shape, what = self.shape, "a sum over this whole support"
-        end = min(n for n in (shape.greatest, last) if n is not None)
         if shape.listed:
-            return shape.listed[: bisect_right(shape.listed, end)]
+            return shape.listed[bisect_left(shape.listed, first) : bisect_right(shape.listed, last)]
         if shape.sparse:
             found = []
-            for n in takewhile(lambda n: n <= end, self.onward(shape.least)):
+            for n in takewhile(lambda n: n <= last, self.onward(first)):
                 charge(VALUE_COST, what)
                 found.append(n)
             return found
-        afford((end - shape.least) // shape.stride * VALUE_COST, what)
-        return range(shape.least, end + 1, shape.stride)
+        afford((last - first) // shape.stride * VALUE_COST, what)
+        return range(first + (shape.origin - first) % shape.stride, last + 1, shape.stride)
 
     def likely_values(self, tail: Exact) -> Sequence[int] | None:
         """Values that hold all but `tail` of the chance, if they are not simply the least ones."""
@@ -176,11 +206,11 @@ class Law(Stored, Caching, HasFormulas):
 
     def sf(self, n: int) -> Number:
         least, greatest = self.support
-        if n < least:
+        if least is not None and n < least:
             return ONE
         if greatest is not None and n >= greatest:
             return ZERO
-        if greatest is None and n - least > LARGEST_COUNT:
+        if (least is None or greatest is None) and abs(n - self.shape.origin) > LARGEST_COUNT:
             refuse("a value this far into an infinite tail", "digits", LARGEST_COUNT)
         charge(VALUE_COST, "this query")
         # Not `remembered`, whose two further calls would lessen how deeply laws can be nested.
@@ -207,7 +237,7 @@ class Law(Stored, Caching, HasFormulas):
 
     def table(self, last: int) -> Weights:
         """The chances of the values up to `last`, at least; all later ones may lie just past it."""
-        least, greatest = self.support
+        least, greatest = self.least, self.shape.greatest
         tables = self._cache("tables", _KEPT_TABLES)
         known: tuple[int, Weights] | None = tables.get(precision_key())
         if known is not None:
@@ -234,14 +264,13 @@ class Law(Stored, Caching, HasFormulas):
 
     @remembered
     def moment(self, order: int) -> Number:
-        least, greatest = self.support
         if not order:
             return ONE
         # An order whose powers are out of reach is refused here. An infinite support has a 2.
-        farthest = max(abs(least), 2 if greatest is None else abs(greatest))
+        farthest = max(2 if end is None else abs(end) for end in self.support)
         exactly(power, Exact(farthest), order)
-        if least == greatest:
-            return Exact(least**order)
+        if self.shape.start == self.shape.end:
+            return Exact(self.least**order)
         return self._moment(order)
 
     def variance(self) -> Number:
@@ -250,7 +279,7 @@ class Law(Stored, Caching, HasFormulas):
 
     def _moment(self, order: int) -> Number:
         """The tail sum: least^order + Σ (next^order - n^order) P(X > n), over the values n."""
-        least, greatest = self.support
+        least, greatest = self.least, self.shape.greatest
         bits = precision()
         if bits is not None:
             return total(_enclosed_terms(self, order, bits)) + Exact(least**order)
@@ -264,15 +293,25 @@ class Law(Stored, Caching, HasFormulas):
     def _rest(self, order: int, n: int) -> Number:
         """An upper bound on E[X^order; X > n], for an n >= 0."""
         greatest = self.support[1]
-        assert greatest is not None
-        bound: Number = self.sf(n) * greatest**order
-        return bound
+        if greatest is not None:
+            bound: Number = self.sf(n) * greatest**order
+            return bound
+        # x <= t + x^h / t^(h - 1) for any t > 0. This power of 2 about balances the two terms.
+        beyond, high = self.sf(n), self._high_moment(_HIGHER * order)
+        shift = int(magnitude(high) - magnitude(beyond)) // _HIGHER
+        return beyond * power(Exact(2), shift) + high * power(Exact(2), (1 - _HIGHER) * shift)
+
+    def _high_moment(self, order: int) -> Number:
+        """An upper bound on an even moment. A kind that is made of other laws uses theirs."""
+        return self.moment(order)
 
     # An infinite tail
 
     @lazy
     def tail(self) -> Tail | None:
         """P(X > n) in closed form, if its rates of decay are rational."""
+        if self.shape.least is None:
+            return None
         return self._tail()
 
     def _tail(self) -> Tail | None:
@@ -280,7 +319,7 @@ class Law(Stored, Caching, HasFormulas):
 
     @lazy
     def generating(self) -> RationalFunction:
-        """E[z^X]."""
+        """E[z^X]. With no least value, X is first raised to the function's `origin`."""
         greatest = self.support[1]
         if greatest is None:
             return self._generating()
@@ -296,18 +335,24 @@ class Law(Stored, Caching, HasFormulas):
         self, denominator: Polynomial, scale: int, start: int, rates: Iterable[Exact]
     ) -> RationalFunction:
         """The generating function, where P(X > n) obeys a denominator's recurrence from `start`."""
-        origin = min(self.support[0], 0)
+        is_raised = self.shape.least is None
+        origin = min(self.shape.end if is_raised else self.least, 0)
+        assert isinstance(origin, int)
         last = max(start, origin) + denominator.degree()
         products = (last - origin) * len(denominator)  # each takes a tenth of a unit, at least
         afford(products // 10, "the exact form of this tail")
-        table = at_precision(None, self.table, last)
-        chances = [exactly(table.pmf, n) for n in range(origin, last + 1)]
+        if is_raised:
+            later = [exactly(self.pmf, n) for n in range(origin + 1, last + 1)]
+            chances = [exactly(self.cdf, origin), *later]
+        else:
+            table = at_precision(None, self.table, last)
+            chances = [exactly(table.pmf, n) for n in range(origin, last + 1)]
         return RationalFunction.fitted(chances, origin, denominator, scale, rates)
 
 
 def _enclosed_terms(law: Law, order: int, bits: int) -> list[Number]:
     """The terms of the tail sum that matter at this precision, and then bounds on all the rest."""
-    least, greatest = law.support
+    least, greatest = law.least, law.shape.greatest
     wanted = max(bits - _SPARE_BITS, bits // 2)
     # The bound on the rest magnifies the error of a chance, so the chances need more bits.
     if greatest is None:
@@ -345,7 +390,7 @@ class Tabulated(Law):
         return self.table(n).pmf(n)
 
     def _moment(self, order: int) -> Number:
-        least, greatest = self.support
+        greatest = self.shape.greatest
         if greatest is None:
             return self.generating.moment(order)
-        return self.table(greatest).moment(order, max(-least, greatest))
+        return self.table(greatest).moment(order, max(-self.least, greatest))

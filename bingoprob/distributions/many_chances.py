@@ -15,9 +15,9 @@ from bingoprob.distributions.conditioned import Conditioned
 from bingoprob.distributions.extremes import Extreme
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law, Tabulated
+from bingoprob.distributions.negated import Negated
 from bingoprob.distributions.plan import quick_tail
 from bingoprob.distributions.scaled import Scaled
-from bingoprob.errors import InputError
 from bingoprob.kernels.decimal_chances import (
     CERTAIN,
     IMPOSSIBLE,
@@ -56,14 +56,6 @@ class _NoPass(Exception):
     """The law, or a part of it, has neither a closed form nor a table that is worth making."""
 
 
-def has_shape(law: Law) -> bool:
-    """A law with no least value has chances, but refuses to give a shape."""
-    try:
-        return law.shape is not None
-    except InputError:
-        return False
-
-
 def chances_at(
     law: Law, measure: str, values: Iterable[int], digits: int, negligible: Decimal = _ZERO
 ) -> dict[int, Decimal]:
@@ -74,7 +66,7 @@ def chances_at(
     pending = sorted(set(values))
     chances: dict[int, Decimal] = {}
     for spare in _SPARE_DIGITS:
-        if len(pending) < _MANY or not has_shape(law):
+        if len(pending) < _MANY:
             break
         one_pass = partial(in_one_pass, law, measure, pending, digits, spare, negligible)
         found = attempt(one_pass, _START_WORTH + _PASS_WORTH * len(pending))
@@ -138,7 +130,7 @@ def in_one_pass(
 
 def survival_bounds(law: Law, values: Sequence[int], intervals: Intervals) -> SurvivalBounds:
     """Bounds on P(X > n) at each of the rising values."""
-    least, end = law.shape.least, law.shape.end
+    least, end = law.shape.start, law.shape.end
     above = {n: CERTAIN for n in values if n < least}
     above.update((n, IMPOSSIBLE) for n in values if n >= end)
     inside = [n for n in values if least <= n < end]
@@ -146,6 +138,9 @@ def survival_bounds(law: Law, values: Sequence[int], intervals: Intervals) -> Su
         return above
     if isinstance(law, Scaled):
         return above | _of_scaled(law, inside, intervals)
+    if isinstance(law, Negated):
+        inner = survival_bounds(law.law, [-n - 1 for n in reversed(inside)], intervals)
+        return above | {n: intervals.complement(inner[-n - 1]) for n in inside}
     if isinstance(law, Extreme):
         return above | _of_extreme(law, inside, intervals)
     if isinstance(law, Conditioned):
@@ -172,14 +167,14 @@ def _of_extreme(law: Extreme, values: list[int], intervals: Intervals) -> Surviv
 
 
 def _of_conditioned(law: Conditioned, values: list[int], intervals: Intervals) -> SurvivalBounds:
-    """P(n < X <= greatest) / P(least <= X <= greatest)."""
-    before = law.least - 1
-    if law.greatest is None:
+    """P(n < X <= last) / P(first <= X <= last)."""
+    before = law.first - 1
+    if law.last is None:
         above = survival_bounds(law.law, [before, *values], intervals)
         cut = IMPOSSIBLE
     else:
-        above = survival_bounds(law.law, [before, *values, law.greatest], intervals)
-        cut = above[law.greatest]
+        above = survival_bounds(law.law, [before, *values, law.last], intervals)
+        cut = above[law.last]
     kept = intervals.minus(above[before], cut)
     return {n: intervals.over(intervals.minus(above[n], cut), kept) for n in values}
 
@@ -187,7 +182,9 @@ def _of_conditioned(law: Conditioned, values: list[int], intervals: Intervals) -
 def _of_model(law: Law, values: list[int], intervals: Intervals) -> SurvivalBounds:
     """From the law's closed form, if that is quickly found, or else from its table."""
     digits = intervals.digits
-    rows = values[-1] - law.support[0]
+    if law.shape.least is None:
+        raise _NoPass
+    rows = values[-1] - law.least
     most_rows = max(SHORT_TABLE, _ROWS_PER_VALUE * len(values))
     tabulated = isinstance(law, Tabulated) and rows <= most_rows
     if law.support[1] is None:

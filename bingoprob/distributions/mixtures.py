@@ -1,19 +1,20 @@
-"""Averages over the values of a variable: of a payoff for each, or of a law for each."""
+"""A draw from one of several laws, which is itself chosen at random."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, reduce
 
 import sympy
 
-from bingoprob.distributions.deferred import mapped
+from bingoprob.distributions.averages import average
 from bingoprob.distributions.generating import RationalFunction
 from bingoprob.distributions.law import Law, Shape
+from bingoprob.distributions.mapped import Mapped, mapped
+from bingoprob.distributions.negated import negate
 from bingoprob.kernels.polynomials import least_multiple
-from bingoprob.numbers.bounds import Number, magnitude, total, up_to
-from bingoprob.numbers.exact import Exact
-from bingoprob.runtime.options import precision
+from bingoprob.numbers.bounds import Number, magnitude, total
+from bingoprob.numbers.exact import ONE, ZERO, Exact
 from bingoprob.symbolic.expressions import Expression, expression
 
 
@@ -27,20 +28,43 @@ class Mixture(Law):
     def _shape(self) -> Shape:
         shapes = [branch.shape for branch in self.branches]
         return Shape(
-            min(shape.least for shape in shapes),
+            min(shapes, key=lambda shape: shape.start).least,
             max(shapes, key=lambda shape: shape.end).greatest,
-            long_tailed=any(shape.long_tailed for shape in shapes),
+            long_tailed=any(shape.long_tailed for shape in [*shapes, self.choice.shape]),
         ).among(self.branches)
 
+    def _negated(self) -> Law:
+        return replace(self, branches=tuple(map(negate, self.branches)))
+
+    def likely_values(self, tail: Exact) -> Sequence[int] | None:
+        if not (isinstance(self.choice, Mapped) and self.shape.listed):
+            return None
+        likely = self.choice.likely_values(tail)
+        return sorted({n for i in likely for n in self.branches[i].values()})
+
+    def _averaged(self, figure: Callable[[int], Number], least: Exact, most: Exact) -> Number:
+        """The mean of a figure of each branch, by its number, which is from `least` to `most`."""
+        if isinstance(self.choice, Mapped):  # its source's later values may not matter
+            source, branch_of = self.choice.law, dict(self.choice.images)
+            known = cache(figure)
+            return average(source, branch_of, lambda n: known(branch_of[n]), least, most)
+        numbers = range(len(self.branches))
+        figures = zip(numbers, map(figure, numbers))
+        return total(self.choice.pmf(i) * each for i, each in figures if each != 0)
+
     def _sf(self, n: int) -> Number:
-        return total(self.choice.pmf(i) * law.sf(n) for i, law in enumerate(self.branches))
+        return self._averaged(lambda i: self.branches[i].sf(n), ZERO, ONE)
 
     def _pmf(self, n: int) -> Number:
-        chosen = ((i, law) for i, law in enumerate(self.branches) if law.within(n))
-        return total(self.choice.pmf(i) * law.pmf(n) for i, law in chosen)
+        return self._averaged(lambda i: self.branches[i].pmf(n), ZERO, ONE)
 
     def _moment(self, order: int) -> Number:
-        return total(self.choice.pmf(i) * law.moment(order) for i, law in enumerate(self.branches))
+        moments = [law.moment(order) for law in self.branches]
+        bound = Exact(2) ** int(max(0, *map(magnitude, moments)))
+        return self._averaged(moments.__getitem__, -bound, bound)
+
+    def _high_moment(self, order: int) -> Number:
+        return total(law._high_moment(order) for law in self.branches)
 
     def _generating(self) -> RationalFunction:
         functions = [law.generating for law in self.branches]
@@ -69,27 +93,7 @@ def mixture(law: Law, branches: Mapping[int, Law]) -> Law:
     numbers = {branch: i for i, branch in enumerate(dict.fromkeys(branches.values()))}
     if len(numbers) == 1:
         return next(iter(numbers))
+    if law.shape.long_tailed and all(branch.shape.start == branch.shape.end for branch in numbers):
+        return mapped(law, tuple((n, branch.least) for n, branch in branches.items()))
     choice = mapped(law, tuple((n, numbers[branch]) for n, branch in branches.items()))
     return Mixture(choice, tuple(numbers))
-
-
-def expectation(law: Law, payoffs: Mapping[int, Exact]) -> Number:
-    """Σ payoff × P(X = n), over every value in rising order; bounds may enclose a long tail."""
-    least, most = min(payoffs.values()), max(payoffs.values())
-    if least == most:
-        return most
-    bits = precision()
-    reach = magnitude(max(most, -least))
-    negligible = -math.inf  # the magnitude below which a chance cannot change the digits
-    terms: list[Number] = []
-    for n, payoff in payoffs.items():
-        if not payoff:
-            continue
-        chance = law.pmf(n)
-        terms.append(chance * payoff)
-        if bits is not None:
-            # A precision holds bits to spare, and a tail may be known no better than to those.
-            negligible = max(negligible, magnitude(terms[-1]) - reach - bits * 3 // 4)
-            if magnitude(chance) < negligible and magnitude(law.sf(n)) < negligible:
-                return total([*terms, up_to(law.sf(n) * most), up_to(law.sf(n) * least)])
-    return total(terms)

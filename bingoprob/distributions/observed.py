@@ -8,7 +8,7 @@ from functools import partial, reduce
 from typing import Any, Protocol
 
 from bingoprob.distributions.law import Law
-from bingoprob.distributions.many_chances import chances_at, has_shape
+from bingoprob.distributions.many_chances import chances_at
 from bingoprob.distributions.values import Value, is_flag, read_point
 from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.bounds import Number, between, between_decimals, exactly, power
@@ -54,7 +54,7 @@ def likelihood(law: Law, denominator: int, observed: object, unfinished: object)
         waiting[math.floor(point)] += times
     if any(point.denominator > 1 for point in finished):
         return lambda: ZERO
-    if has_shape(law) and not all(law.within(int(point)) for point in finished):
+    if not all(law.within(int(point)) for point in finished):
         return lambda: ZERO
     log = {"pmf": Counter({int(point): times for point, times in finished.items()}), "sf": waiting}
     return partial(_product, law, log)

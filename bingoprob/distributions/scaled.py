@@ -40,13 +40,14 @@ class Scaled(Law):
         own = self.law.shape
         only_shifted = self.factor == 1
         shape = Shape(
-            least=self.image(own.least),
+            least=None if own.least is None else self.image(own.least),
             greatest=None,
             gapless=own.gapless and only_shifted,
             log_concave=own.log_concave and only_shifted,
             long_tailed=own.long_tailed,
             stride=own.stride * self.factor,
             sparse=own.sparse,
+            anchor=self.image(own.anchor),
         )
         if own.greatest is not None:
             shape = replace(shape, greatest=self.image(own.greatest))
@@ -96,6 +97,12 @@ class Scaled(Law):
     def variance(self) -> Number:
         return self.law.variance() * self.factor**2
 
+    def _high_moment(self, order: int) -> Number:
+        """|a X + b|^k <= 2^k (|a X|^k + |b|^k)."""
+        stretched = self.law._high_moment(order) * self.factor**order
+        bound: Number = (stretched + self.shift**order) * (1 << order)
+        return bound
+
     def _tail(self) -> Tail | None:
         if self.factor > 1 or self.law.tail is None:
             return None
@@ -115,7 +122,7 @@ class Scaled(Law):
         return raised(z, self.shift) * self.law.pgf(raised(z, self.factor))
 
     def cdf_formula(self, n: Expression) -> Expression:
-        if self.law.support[0] < 0 < self.shift:  # a formula holds only from 0 on
+        if self.law.shape.start < 0 < self.shift:  # a formula holds only from 0 on
             return super().cdf_formula(n)
         source = n - self.shift
         if self.factor > 1:

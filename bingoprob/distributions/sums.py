@@ -8,16 +8,20 @@ from functools import reduce
 import sympy
 
 from bingoprob.distributions import plan
+from bingoprob.distributions.differences import Half, rounded_table, upper_half
 from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.generating import RationalFunction, product
 from bingoprob.distributions.law import Law, Parts, Shape, Tabulated
+from bingoprob.distributions.negated import negate
 from bingoprob.distributions.scaled import scale, unscaled
 from bingoprob.kernels.convolution import convolve
 from bingoprob.kernels.moments import cumulants_of, from_cumulants
+from bingoprob.kernels.tails import Tail
 from bingoprob.kernels.weights import Weights
-from bingoprob.numbers.bounds import Number, total
-from bingoprob.numbers.exact import ZERO
-from bingoprob.runtime.caching import cached
+from bingoprob.numbers.bounds import Number, power, total
+from bingoprob.numbers.exact import ZERO, Exact
+from bingoprob.runtime.budget import attempt
+from bingoprob.runtime.caching import cached, lazy
 from bingoprob.runtime.options import precision
 from bingoprob.symbolic.expressions import WRITTEN_OUT, Expression, raised
 from bingoprob.symbolic.laws import has_many_fractions
@@ -34,7 +38,7 @@ class Sum(Tabulated):
     def _shape(self) -> Shape:
         shapes = [law.shape for law, _ in self.parts]
         return Shape(
-            least=sum(law.shape.least * copies for law, copies in self.parts),
+            least=sum(law.least * copies for law, copies in self.parts),
             greatest=self._greatest(),
             gapless=all(shape.gapless for shape in shapes),
             log_concave=all(shape.log_concave for shape in shapes),
@@ -52,12 +56,12 @@ class Sum(Tabulated):
 
     def _table(self, last: int) -> Weights:
         """The convolution of the parts, each counted from its least value."""
-        room = last - self.support[0]
+        room = last - self.least
         tables = (
-            law.table(law.support[0] + room).scaled(1, -law.support[0]).times(copies, room + 1)
+            law.table(law.least + room).scaled(1, -law.least).times(copies, room + 1)
             for law, copies in self.parts
         )
-        return reduce(lambda a, b: a.plus(b, room + 1), tables).scaled(1, self.support[0])
+        return reduce(lambda a, b: a.plus(b, room + 1), tables).scaled(1, self.least)
 
     def _sf(self, n: int) -> Number:
         if tail := plan.tail_at(self, n):
@@ -69,7 +73,7 @@ class Sum(Tabulated):
             return Law._pmf(self, n)
         # A rounded table cannot tell an impossible value from a very unlikely one.
         if precision() and not self.shape.gapless and not self.table(n).holds(n):
-            offset = n - self.support[0]
+            offset = n - self.least
             if offset not in self._reachable(1 << offset.bit_length()):
                 return ZERO
         return super()._pmf(n)
@@ -79,7 +83,7 @@ class Sum(Tabulated):
         """The possible values, counted from the least, that are below `room`."""
         found = {0: 1}
         for law, copies in self.parts:
-            least = law.support[0]
+            least = law.least
             own = {n - least: 1 for n in law.values(least + room) if law.possible(n)}
             for bit in range(copies.bit_length()):  # by repeated doubling
                 if copies >> bit & 1:
@@ -92,6 +96,12 @@ class Sum(Tabulated):
         rows = [[c * copies for c in cumulants_of(law.moment, order)] for law, copies in self.parts]
         return from_cumulants([total(column) for column in zip(*rows)])
 
+    def _high_moment(self, order: int) -> Number:
+        """By Jensen's inequality, a power of a mean is at most the mean of the powers."""
+        count = sum(copies for _, copies in self.parts)
+        powers = total(law._high_moment(order) * copies for law, copies in self.parts)
+        return powers * power(Exact(count), order - 1)
+
     def _generating(self) -> RationalFunction:
         functions: Counter[RationalFunction] = Counter()
         for law, copies in self.parts:
@@ -103,7 +113,7 @@ class Sum(Tabulated):
 
     @property
     def concise(self) -> bool:
-        return all(law.concise and law.support[0] >= 0 for law, _ in self.parts)
+        return all(law.concise and law.shape.start >= 0 for law, _ in self.parts)
 
     def pgf(self, z: Expression) -> Expression:
         formula = sympy.Mul(*(raised(law.pgf(z), copies) for law, copies in self.parts))
@@ -112,12 +122,74 @@ class Sum(Tabulated):
         return formula
 
     def cdf_formula(self, n: Expression) -> Expression:
-        least, greatest = self.support
+        least, greatest = self.least, self.shape.greatest
         if self.concise and has_many_fractions(self):
             return Shown(self._cdf_by_pgf(n), super().cdf_formula(n))
         if self.concise and greatest is not None and greatest - least >= WRITTEN_OUT:
             return self._cdf_by_pgf(n)
         return super().cdf_formula(n)
+
+
+class EndlessSum(Sum):
+    """A sum with neither a least nor a greatest value. `differences.py` has its mathematics."""
+
+    def _shape(self) -> Shape:
+        shapes = [law.shape for law, _ in self.parts]
+        return Shape(
+            least=None,
+            greatest=None,
+            gapless=all(shape.gapless for shape in shapes),
+            log_concave=all(shape.log_concave for shape in shapes),
+            guide=self,
+            stride=math.gcd(*(shape.stride for shape in shapes)),
+            anchor=sum(law.shape.origin * copies for law, copies in self.parts),
+        )
+
+    def _negated(self) -> Law:
+        return EndlessSum(_negated_parts(self.parts))
+
+    @lazy
+    def _above(self) -> Law:
+        return Half(upper_half(self.parts))
+
+    @lazy
+    def _below(self) -> Law:
+        return Half(upper_half(_negated_parts(self.parts)))
+
+    @cached(4, by_precision=True)
+    def _rounded(self) -> Weights:
+        return rounded_table(self.parts)
+
+    @cached(2)
+    def _tails(self, work: float) -> tuple[Tail | None, ...]:
+        """The closed forms above and below 0, if that much work finds them."""
+        return attempt(lambda: (self._above.tail, self._below.tail), work) or (None, None)
+
+    def _sf(self, n: int) -> Number:
+        route = plan.endless_sum(self._tails)
+        if route == "cut_tails":
+            return self._rounded().sf(n)
+        half, distance = (self._above, n) if n >= 0 else (self._below, -n - 1)
+        if route == "closed_form":
+            assert half.tail is not None
+            beyond = half.tail.at(distance)
+        else:
+            beyond = half.sf(distance)
+        return beyond if n >= 0 else 1 - beyond
+
+    def _pmf(self, n: int) -> Number:
+        if (n - self.shape.origin) % self.shape.stride:
+            return ZERO
+        if plan.endless_sum(self._tails) == "cut_tails":
+            return self._rounded().pmf(n)
+        return Law._pmf(self, n)
+
+    def _generating(self) -> RationalFunction:
+        return self._above.generating
+
+
+def _negated_parts(parts: Parts) -> Parts:
+    return tuple((negate(law), copies) for law, copies in parts)
 
 
 def _sumset(left: dict[int, int], right: dict[int, int], room: int) -> dict[int, int]:
@@ -129,9 +201,8 @@ def add(parts: Parts) -> Law:
     shift, terms = 0, []
     for law, copies in parts:
         outer = unscaled(law)
-        least, greatest = law.support
-        if least == greatest:
-            shift += copies * least
+        if law.shape.start == law.shape.end:
+            shift += copies * law.least
         else:
             shift += copies * outer.shift
             terms += [(part, outer.factor, n * copies) for part, n in _summands(outer.law)]
@@ -146,7 +217,8 @@ def add(parts: Parts) -> Law:
 
 def _summands(law: Law) -> Parts:
     """A sum of sums is one sum. A model's own kind of Sum stays whole, for its formulas."""
-    if type(law) is Sum:
+    if type(law) in (Sum, EndlessSum):
+        assert isinstance(law, Sum)
         return law.parts
     return ((law, 1),)
 
@@ -154,7 +226,12 @@ def _summands(law: Law) -> Parts:
 def _sum(counts: Counter[Law]) -> Law:
     if counts.total() == 1:
         return next(iter(counts))
-    law = Sum(tuple(counts.items()))
+    parts = tuple(counts.items())
+    if any(part.shape.least is None for part in counts):
+        if any(part.shape.greatest is None for part in counts):
+            return EndlessSum(parts)
+        return negate(add(_negated_parts(parts)))
+    law = Sum(parts)
     if all(isinstance(part, Finite) for part in counts):
         table = plan.whole_table(law)
         if table is not None:

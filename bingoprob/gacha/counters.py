@@ -10,9 +10,10 @@ from itertools import chain
 
 import sympy
 
+from bingoprob.distributions.generating import exact_table
 from bingoprob.distributions.law import Law, Shape, Tabulated
 from bingoprob.gacha import plan
-from bingoprob.gacha.renewals import Items, ItemWait, exact_table
+from bingoprob.gacha.renewals import Items, ItemWait
 from bingoprob.gacha.rules import FeaturedRule
 from bingoprob.kernels.moments import cumulants_of, from_cumulants
 from bingoprob.kernels.weights import Weights, over_one_denominator, rounded_bits
@@ -66,8 +67,8 @@ class MixedPulls(Tabulated):
     needed: tuple[tuple[int, Exact], ...]
 
     def _shape(self) -> Shape:
-        first_shortest, first_longest = self.first.support
-        shortest, longest = self.later.support
+        first_shortest, first_longest = self.first.least, self.first.shape.greatest
+        shortest, longest = self.later.least, self.later.shape.greatest
         assert first_longest is not None and longest is not None
         counts = [tops for tops, _ in self.needed]
         fewest, most = counts[0], counts[-1]
@@ -90,7 +91,7 @@ class MixedPulls(Tabulated):
     def _by_series(self, last: int, weights: dict[int, int], denominator: int) -> Weights:
         later = self.later.function
         passes = max(weights) - 1
-        zeros = self.first.support[0] + passes * self.later.support[0]  # leading terms: free
+        zeros = self.first.least + passes * self.later.least  # leading terms: free
         plan.afford_series([(later, passes)], last + 1 - zeros)
         cdf = self.first.function.running_totals(last + 1)
         mixed = [0] * (last + 1)
@@ -153,7 +154,7 @@ class MixedItems(Law):
         return top_items_needed(self.rule, self.state)
 
     def _shape(self) -> Shape:
-        fewest, most = self.tops.support
+        fewest, most = self.tops.least, self.tops.shape.greatest
         assert most is not None
         plan.charge_featured_range(self.rule, most)
         least, _ = self.rule.featured_range(self.state, fewest)

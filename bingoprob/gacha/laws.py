@@ -129,8 +129,7 @@ class SparkedPulls(Law):
 
     def _shape(self) -> Shape:
         def may_end(n: int) -> bool:
-            least, _ = self._wait_at(n).support
-            return least <= n
+            return self._wait_at(n).least <= n
 
         def must_end(n: int) -> bool:
             _, greatest = self._wait_at(n).support
@@ -158,7 +157,7 @@ class SparkedPulls(Law):
         # From the last pull back, so that each wait makes its exact table only once.
         before_the_end = reversed(self.values()[:-1])
         terms = (self.sf(n) * ((n + 1) ** order - n**order) for n in before_the_end)
-        return total(terms) + Exact(self.support[0] ** order)
+        return total(terms) + Exact(self.least**order)
 
     @property
     def concise(self) -> bool:

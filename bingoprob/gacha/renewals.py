@@ -15,7 +15,7 @@ from itertools import pairwise
 
 import sympy
 
-from bingoprob.distributions.generating import RationalFunction
+from bingoprob.distributions.generating import RationalFunction, exact_table
 from bingoprob.distributions.law import ClosedForm, Law, Shape, Tabulated
 from bingoprob.distributions.plan import tail_at
 from bingoprob.distributions.sums import Sum
@@ -99,13 +99,6 @@ def _with_ceiling(wait: RationalFunction, ceiling: int) -> RationalFunction:
     return RationalFunction(terms, ((0, 1),), wait.scale)
 
 
-def exact_table(cdf: list[int], scale: int, divisor: int = 1) -> Weights:
-    """From the series of a cdf, whose term n is out of divisor × scale^n."""
-    last = len(cdf) - 1
-    steps = [divisor] + [scale] * last
-    return Weights.of_running([*cdf, divisor * scale**last], [*steps, 1])
-
-
 @dataclass(frozen=True)
 class HardPity(Stored):
     """The formulas of one wait: the rates before the certain pull, and the featured chances."""
@@ -162,7 +155,7 @@ class ItemWait(Tabulated):
     def _table(self, last: int) -> Weights:
         if plan.item_wait(last) == "rounded_series":
             return self._rounded_table(last)
-        return exact_table(self.function.running_totals(last + 1), self.function.scale)
+        return self.function.table(last)
 
     def _rounded_table(self, last: int) -> Weights:
         """From the linear recurrence of P(X > n), whose every step is off by under 1 for each term.
@@ -243,7 +236,7 @@ class Pulls(Sum):
         if plan.several_items() == "convolution":
             return super()._table(last)
         passes = [(wait.function, copies) for wait, copies in self.parts]
-        plan.afford_series(passes, last + 1 - self.support[0])
+        plan.afford_series(passes, last + 1 - self.least)
         # The product of the generating functions, over 1 - z, is the series of the cdf.
         (first, first_copies), *others = passes
         cdf = first.running_totals(last + 1)
@@ -316,7 +309,7 @@ class Items(Law):
             plan.afford_arrivals(self.later.table(self.pulls), n - arrivals.known)
             return arrivals[n]
         weights = self._by_series()
-        zeros = self.first.support[0] + n * self.later.support[0]  # leading terms, which are free
+        zeros = self.first.least + n * self.later.least  # leading terms, which are free
         plan.afford_series([(self.later.function, n - weights.known)], self.pulls + 1 - zeros)
         return self._chance(weights[n])
 

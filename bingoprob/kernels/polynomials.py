@@ -1,4 +1,4 @@
-"""Polynomials and power series, all exact, with their work charged to the job.
+"""Polynomials and power series, with their work charged to the job.
 
 The first half is sympy's polynomial rings. The second is long series with integer coefficients,
 which are worked term by term in plain lists.
@@ -12,15 +12,15 @@ import sympy
 from sympy.polys.ring_series import rs_mul, rs_series_inversion
 
 from bingoprob.kernels.weights import over_one_denominator
+from bingoprob.numbers.bounds import Number, enclosed_if_long, total
 from bingoprob.numbers.exact import Exact, coprime, reduced
 from bingoprob.runtime.budget import afford, charge, reserve
 from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import gcd_cost, product_cost
+from bingoprob.runtime.options import precision
 
 Polynomial = Any  # an element of one of sympy's polynomial rings
-SparsePolynomial = tuple[
-    tuple[int, int], ...
-]  # a polynomial as rising degrees, with their coefficients
+SparsePolynomial = tuple[tuple[int, int], ...]  # rising degrees, with their coefficients
 
 # The rings over the rationals and over the integers, each with its variable.
 RATIONAL, Z = sympy.ring("z", sympy.QQ)
@@ -100,6 +100,59 @@ def divide(numerator: Polynomial, denominator: Polynomial, count: int) -> list[E
     charge(products * (6 + 4 * product_cost(size, size)), "this series")
     inverse = rs_series_inversion(denominator, Z, count)
     return coefficients(multiply(numerator, inverse, count), count)
+
+
+def series_ratio(numerator: Polynomial, denominator: Polynomial, count: int) -> Sequence[Number]:
+    """The same terms; at a precision, as bounds, by the recurrence that long division follows."""
+    if precision() is None:
+        return divide(numerator, denominator, count)
+    leading, *others = coefficients(denominator, min(count, denominator.degree() + 1))
+    factors = [enclosed_if_long(c / leading) for c in others]
+    terms: list[Number] = []
+    for c in coefficients(numerator, count):
+        earlier = total(factor * term for factor, term in zip(factors, reversed(terms)))
+        terms.append(enclosed_if_long(enclosed_if_long(c / leading) - earlier))
+    return terms
+
+
+def long_division(poly: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """The quotient and the remainder, over the rationals. Each step is charged as it comes."""
+    degree, divisor_bits = divisor.degree(), _bits(divisor)
+    leading = divisor[degree,]
+    rest, quotient = dict(poly), {}
+    for shift in range(max(poly.degree(), 0) - degree, -1, -1):
+        factor = rest.get((shift + degree,), 0) / leading
+        if factor:
+            quotient[shift,] = factor
+            bits = divisor_bits + int(factor.denominator).bit_length()
+            charge(len(divisor) * (4 + 2 * gcd_cost(bits)), _FUNCTION)
+            for (i,), c in divisor.items():
+                rest[shift + i,] = rest.get((shift + i,), 0) - factor * c
+    return RATIONAL(quotient), RATIONAL(rest)
+
+
+def inverse_modulo(poly: Polynomial, modulus: Polynomial) -> Polynomial:
+    """By the extended Euclidean algorithm, for two polynomials with no common root.
+
+    Each remainder is `poly` times its factor, modulo the modulus. Making them monic keeps their
+    coefficients short.
+    """
+    before, factor_before = modulus, RATIONAL.zero
+    now, factor = long_division(poly, modulus)[1], RATIONAL.one
+    while True:
+        to_monic = RATIONAL(1 / now[now.degree(),])
+        now, factor = multiply(now, to_monic), multiply(factor, to_monic)
+        if now.degree() == 0:
+            return factor
+        quotient, remainder = long_division(before, now)
+        before, now = now, remainder
+        charge(2 * len(factor) * gcd_cost(_bits(factor)), _FUNCTION)
+        factor_before, factor = factor, factor_before - multiply(quotient, factor)
+
+
+def reversal(poly: Polynomial, degree: int) -> Polynomial:
+    """z^degree × poly(1 / z)."""
+    return poly.ring({(degree - i,): c for (i,), c in poly.items()})
 
 
 def expand_about(poly: Polynomial, point: Exact, step: Exact, count: int) -> Polynomial:
@@ -210,8 +263,13 @@ def times_ratio(
     shared = math.gcd(*(c for _, c in numerator))
     if shared > 1:
         result = [r * shared for r in result]
+    steps, shared = _horner_steps(recurrence), math.gcd(*(c for _, c in recurrence))
     for n in range(zeros + 1, count):
-        result[n] -= sum([c * result[n - d] for d, c in recurrence if d <= n])
+        earlier = 0
+        for degree, carry, c in steps:
+            if degree <= n:
+                earlier = earlier * carry + c * result[n - degree]
+        result[n] -= earlier * shared
     return result
 
 

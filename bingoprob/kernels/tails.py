@@ -27,7 +27,7 @@ from typing import Any
 
 import sympy
 
-from bingoprob.kernels.binomials import choose
+from bingoprob.kernels.binomials import choose, differences
 from bingoprob.kernels.moments import from_binomial_moments
 from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.kernels.weights import over_one_denominator
@@ -163,6 +163,24 @@ class Tail(Caching):
         for index in range(origin, self.start()):
             value = 1 if index < self.origin else exactly(self.at, index)
             terms[ZERO, index - origin] = value - exactly(rule.at, index)
+        return Tail.of_fractions(terms, origin)
+
+    def every(self, step: int) -> Tail:
+        """u(0), u(step), u(2 step), ..., from the first of those that is not before the origin."""
+        origin = -(-self.origin // step)
+        offset = origin * step - self.origin
+        bits = step * self.scale.bit_length()
+        terms: dict[tuple[Exact, int], Exact] = defaultdict(Exact)
+        for rate, d, c in self.fractions():
+            if rate == 0:
+                if d >= offset and (d - offset) % step == 0:
+                    terms[ZERO, (d - offset) // step] += c
+                continue
+            charge((d + 1) * (10 + 4 * power_cost(bits * (d + 1)) + gcd_cost(bits)), _WHAT)
+            # By Newton's formula, C(offset + q step, d) = Σ C(q, e) Δ^e.
+            deltas = differences([math.comb(offset + q * step, d) for q in range(d + 1)])
+            for e, delta in enumerate(deltas):
+                terms[rate**step, e] += c * delta * rate ** (offset - d + e * step)
         return Tail.of_fractions(terms, origin)
 
     def complement(self) -> Tail:

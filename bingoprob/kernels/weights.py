@@ -11,7 +11,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, compress
 from operator import mul, ne
@@ -175,6 +175,11 @@ class Weights(Stored):
         """The table of factor × X + shift, for a factor above 0."""
         values = tuple([factor * n + shift for n in self.values])
         return Weights(values, self.running, self.denominators, self.base)
+
+    def negated(self) -> Weights:
+        """The table of -X. No later values may be lumped together in this one."""
+        pairs = [(-n, weight) for n, weight in self.items()]
+        return replace(Weights.of(reversed(pairs), self.denominators[-1]), base=self.base)
 
     def plus(self, other: Weights, cap: int) -> Weights:
         """The table of min(X + Y, cap), for independent X and Y that are never negative."""

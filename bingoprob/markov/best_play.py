@@ -25,7 +25,7 @@ from bingoprob.markov.states import Actions
 from bingoprob.markov.stopping import leaving_choices, successors, sure_actions
 from bingoprob.runtime.caching import Cache
 from bingoprob.runtime.progress import track
-from bingoprob.stored import Fields, Stored
+from bingoprob.stored import Stored
 
 _KEPT_ACTIONS = 50_000  # in the small components whose policies are kept: a few megabytes
 
@@ -42,8 +42,6 @@ LEAST_MEAN = Aim(is_chance=False, direction=-1)
 GREATEST_MEAN = Aim(is_chance=False, direction=1)
 GREATEST_CHANCE = Aim(is_chance=True, direction=1)
 
-_AIM_OF_SIGN = {-1: LEAST_MEAN, 0: GREATEST_CHANCE, 1: GREATEST_MEAN}  # in pickles of 0.3
-
 
 @dataclass(frozen=True)
 class Solution(Stored):
@@ -55,12 +53,6 @@ class Solution(Stored):
     hopeless: frozenset[int]  # from these no play is sure to stop
     # From these the gains have no bound. Each is paired with a state and an action on such a cycle.
     endless: tuple[tuple[int, tuple[int, int]], ...]
-
-    def __setstate__(self, state: Fields | tuple[int, Fields]) -> None:
-        super().__setstate__(state)
-        fields = vars(self)
-        if "sign" in fields:
-            fields["aim"] = _AIM_OF_SIGN[fields.pop("sign")]
 
     def value_of(self, row: Row) -> Ratio | None:
         """An action's value with best play after it, or None if it is not sure to stop."""

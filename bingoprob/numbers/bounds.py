@@ -290,10 +290,9 @@ def total(terms: Iterable[Number]) -> Number:
     if not parts:
         return ZERO
     charge(2 * len(parts), "this sum")
-    bits = precision()
     while len(parts) > 1:
-        if bits is not None:
-            parts = [_enclosed_if_long(part, bits) for part in parts]
+        if precision() is not None:
+            parts = [enclosed_if_long(part) for part in parts]
         sums = [a + b for a, b in zip(parts[::2], parts[1::2])]
         if len(parts) % 2:
             sums.append(parts[-1])
@@ -301,10 +300,11 @@ def total(terms: Iterable[Number]) -> Number:
     return parts[0]
 
 
-def _enclosed_if_long(value: Number, bits: int) -> Number:
-    if isinstance(value, Bounds) or _size(value) <= SHORT:
+def enclosed_if_long(value: Number) -> Number:
+    """Bounds in place of a long rational, if there is a precision."""
+    if isinstance(value, Bounds) or _size(value) <= SHORT or precision() is None:
         return value
-    return enclosed(value, bits)
+    return enclosed(value)
 
 
 # Reading numbers

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, SupportsIndex
 
-from bingoprob.errors import InputError, TooLarge, short_repr, unknown
+from bingoprob.errors import InputError, NotWhole, TooLarge, short_repr, unknown
 from bingoprob.numbers.exact import Exact, as_index, reduced
 from bingoprob.numbers.integers import private_context
 from bingoprob.numbers.numerals import (
@@ -42,7 +42,7 @@ OMITTED = Omitted()
 
 def read_number(value: object, name: str, *, parameter: bool = True) -> Exact:
     """A rational. As a model's `parameter`, a float must not look like a rounded value."""
-    if isinstance(value, bool) or not (_is_real(value) or isinstance(value, str)):
+    if isinstance(value, bool) or not (is_real(value) or isinstance(value, str)):
         raise InputError(
             f"{name} must be a number such as 12, '0.6%' or '3/500', not {short_repr(value)}"
         )
@@ -80,7 +80,7 @@ def _likely_meant(number: Exact, binary: BinaryFloat, digits: int) -> list[str]:
     return []
 
 
-def _is_real(value: object) -> bool:
+def is_real(value: object) -> bool:
     return isinstance(value, Decimal | numbers.Real) or as_index(value) is not None
 
 
@@ -104,11 +104,11 @@ def read_integer(value: object, name: str) -> int:
             raise ambiguous(name, value, text)
         if "%" in text or not re.search(r"\d", text):
             raise wrong
-    elif isinstance(value, bool) or not _is_real(value):
+    elif isinstance(value, bool) or not is_real(value):
         raise wrong
     number = read_number(value, name, parameter=False)
     if number.denominator != 1:
-        raise wrong
+        raise NotWhole(wrong.cause)
     return number.numerator
 
 

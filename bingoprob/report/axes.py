@@ -235,10 +235,9 @@ def bars_at(ax: Axes, centres: list[float], width: float) -> tuple[list[float], 
     return list((lefts + rights) / 2), list(rights - lefts)
 
 
-def write_heights(ax: Axes, centres: list[float], heights: list[float]) -> None:
+def write_heights(ax: Axes, centres: list[float], heights: list[float], percent: bool) -> None:
     values, _ = bars_at(ax, centres, 0)
     for x, y in zip(values, heights):
         if y:
-            ax.annotate(
-                f"{y:.3g}", (x, y), (0, 2), textcoords="offset points", ha="center", size="small"
-            )
+            text = f"{100 * y:.3g}%" if percent else f"{y:.3g}"
+            ax.annotate(text, (x, y), (0, 2), textcoords="offset points", ha="center", size="small")

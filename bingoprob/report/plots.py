@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from bingoprob.distributions.distribution import AMOUNTS, Distribution
 from bingoprob.errors import InputError, MissingExtra, short_repr
 from bingoprob.numbers.exact import Exact
-from bingoprob.reading.arguments import read_flag
+from bingoprob.reading.arguments import NumberLike, read_flag
 from bingoprob.report import axes
 from bingoprob.report.fits import PowerLaw, read_series
 from bingoprob.runtime.budget import job
@@ -27,6 +29,7 @@ _MEANINGS = {
     "pmf": "chance of exactly",
     "cdf": "chance of at most",
     "sf": "chance of more than",
+    "hazard": "chance, if reached, of",
 }
 _NOT_COUNTS = (*AMOUNTS, "share of the prize")
 _VISIBLE = 1e-4  # the ends of a range are cut where every curve is this close to its limit
@@ -79,9 +82,11 @@ class _Curve(NamedTuple):
 def plot(
     columns: Distribution | Mapping[Any, Distribution],
     *,
-    show: Literal["pmf", "cdf", "sf"] = "pmf",
+    show: Literal["pmf", "cdf", "sf", "hazard"] = "pmf",
+    at: NumberLike | Iterable[NumberLike] | None = None,
     ax: Axes | None = None,
     log: bool = False,
+    percent: bool = False,
     xlabel: str | None = None,
     **style: Any,
 ) -> Axes:
@@ -94,12 +99,16 @@ def plot(
     ----------
     columns : Distribution or mapping
         One Distribution, or labels mapped to several.
-    show : {"pmf", "cdf", "sf"}
+    show : {"pmf", "cdf", "sf", "hazard"}
         "pmf" is drawn as bars, and the others as steps.
+    at : list of numbers, optional
+        The values to draw, in place of those rows.
     ax : matplotlib Axes, optional
         Where to draw; by default, on a new figure.
     log : bool
         Give the probabilities a logarithmic scale, and keep the rows too flat to see without one.
+    percent : bool
+        Write the probabilities on the axis as percentages.
     xlabel : str, optional
         The name of the values; by default their ``quantity``, with ", n" if that is a count.
     **style
@@ -120,26 +129,32 @@ def plot(
     measure = _read_measure(show)
     labelled = read_columns(columns)
     log = read_flag(log, "log")
+    percent = read_flag(percent, "percent")
     require_matplotlib()
-    exact_values, curves = _curves(labelled, measure)
-    if log and not any(any(curve.chances) for curve in curves):
+    exact_values, curves = _curves(labelled, measure, at)
+    if log and not any(y > 0 for curve in curves for y in curve.chances):
         raise InputError(f"a logarithmic scale needs a chance above 0, and this {measure} has none")
     values = [n if isinstance(n, int) else float(n) for n in exact_values]
     ax = axes.prepared(ax)
     uneven = axes.is_uneven(values) and (ax.get_xscale() == "linear" or axes.is_spaced_evenly(ax))
     if uneven and len(values) <= _MOST_TICKS and not ax.has_data():
         axes.space_evenly(ax, exact_values)
-    if not (log or ax.get_yscale() == "log" or uneven):
-        length = max(_visible_length(measure, curve.chances) for curve in curves)
-        values = values[:length]
-        curves = [_Curve(label, chances[:length]) for label, chances in curves]
+    if at is None and not (log or ax.get_yscale() == "log" or uneven or measure == "hazard"):
+        has_lower_tail = any(column.support()[0] < 0 for column in labelled.values())
+        visible = _visible(measure, curves, has_lower_tail)
+        values = values[visible]
+        curves = [_Curve(label, chances[visible]) for label, chances in curves]
     with axes.styled(style, bars=measure == "pmf") as chosen:
         if measure == "pmf":
-            entries = _bars(ax, values, curves, chosen)
+            entries = _bars(ax, values, curves, chosen, percent)
         else:
-            entries = _steps(ax, values, curves, chosen)
+            # A hazard belongs to its value alone, and the others hold until the next.
+            drawstyle = "steps-mid" if measure == "hazard" else "steps-post"
+            entries = _steps(ax, values, curves, {"drawstyle": drawstyle, **chosen})
     if log:
         ax.set_yscale("log")
+    if percent:
+        ax.yaxis.set_major_formatter(lambda chance, _: f"{100 * chance:.10g}%")
     whole = all(isinstance(n, int) for n in exact_values)
     if xlabel is None:
         xlabel = _xlabel(ax, labelled.values(), whole)
@@ -157,24 +172,43 @@ def _read_measure(show: object) -> str:
     return measures[0]
 
 
-def _curves(columns: dict[str, Distribution], measure: str) -> tuple[list[Any], list[_Curve]]:
-    """The values of `table`'s default rows, and each column's chances at them."""
-    for span in summary(columns, show=["0%", "99.9%"]).records():  # far cheaper than the table
-        _require_drawable([span["0%"], span["99.9%"]])
-    rows = [list(row.values()) for row in table(columns, show=measure, digits=_DIGITS).records()]
-    values, *cells = zip(*rows)
+def _curves(
+    columns: dict[str, Distribution], measure: str, at: Any
+) -> tuple[list[Any], list[_Curve]]:
+    """The values of `table`'s rows, in order, and each column's chances at them."""
+    if at is None:
+        for span in summary(columns, show=["0.1%", "99.9%"]).records():  # cheaper than the table
+            _require_drawable([span["0.1%"], span["99.9%"]])
+    records = table(columns, show=measure, at=at, digits=_DIGITS).records()
+    rows = {value: chances for value, *chances in (record.values() for record in records)}
+    values = sorted(rows)
     _require_drawable(values)
     curves = []
-    for label, column in zip(columns, cells):
-        chances = [float(chance) for chance in column]
-        curves.append(_Curve(label, [y if y >= _LEAST else 0.0 for y in chances]))
-    return list(values), curves
+    for place, label in enumerate(columns):
+        curves.append(_Curve(label, [_height(rows[value][place]) for value in values]))
+    return values, curves
 
 
-def _visible_length(measure: str, chances: list[float]) -> int:
-    """How many points to draw: up to the first that cannot be told from the curve's limit."""
+def _height(chance: Decimal | None) -> float:
+    """A hazard past the greatest value is not drawn."""
+    if chance is None:
+        return math.nan
+    height = float(chance)
+    return height if height >= _LEAST else 0.0
+
+
+def _visible(measure: str, curves: list[_Curve], has_lower_tail: bool) -> slice:
+    """The points to draw: up to the first that cannot be told from the curves' limits."""
+    stop = max(_visible_length(curve.chances, measure == "cdf") for curve in curves)
+    if not has_lower_tail:  # a count is drawn from its least value
+        return slice(stop)
+    from_the_end = max(_visible_length(curve.chances[::-1], measure == "sf") for curve in curves)
+    return slice(max(len(curves[0].chances) - from_the_end, 0), stop)
+
+
+def _visible_length(chances: list[float], tends_to_one: bool) -> int:
     distances = chances
-    if measure == "cdf":
+    if tends_to_one:
         distances = [1 - y for y in chances]
     least = _VISIBLE * max(distances)
     last_seen = max((i for i, y in enumerate(distances) if y > least), default=len(chances))
@@ -182,7 +216,7 @@ def _visible_length(measure: str, chances: list[float]) -> int:
 
 
 def _bars(
-    ax: Axes, values: list[float], curves: list[_Curve], style: PlotStyle
+    ax: Axes, values: list[float], curves: list[_Curve], style: PlotStyle, percent: bool
 ) -> list[axes.LegendEntry]:
     bar_count = len(values) * len(curves)
     beside = bar_count <= _MOST_BESIDE
@@ -214,7 +248,7 @@ def _bars(
             positions, look["width"] = axes.bars_at(ax, centres, look["width"])
             bars = ax.bar(positions, curve.chances, **look)
             if bar_count <= _MOST_HEIGHTS:
-                axes.write_heights(ax, centres, curve.chances)
+                axes.write_heights(ax, centres, curve.chances, percent)
         else:
             bars = ax.bar(centres, curve.chances, **look)
         bars[0].sticky_edges.y.append(_CEILING)
@@ -233,7 +267,6 @@ def _steps(
             "color": colour,
             "linestyle": dashes,
             "linewidth": 1.4,
-            "drawstyle": "steps-post",
             "label": curve.label,
             **style,
         }

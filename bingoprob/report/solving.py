@@ -15,7 +15,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NoReturn
 
-from bingoprob.errors import InputError, short_repr
+from bingoprob.errors import InputError, NotWhole, short_repr
 from bingoprob.numbers.exact import ONE, ZERO, Exact
 from bingoprob.reading.arguments import (
     CountLike,
@@ -28,6 +28,10 @@ from bingoprob.reading.arguments import (
 from bingoprob.runtime.budget import job, limit_size, size_limit, work_left
 from bingoprob.runtime.costs import SECOND
 
+_USE_BISECT = (
+    "To find a whole number, such as the largest hard pity that meets a limit, use Python's bisect:"
+    ' see "Solving for a whole number" in the manual\'s page on papers'
+)
 _TEN = Exact(10)
 _MOST_DIGITS = 1000
 # No finite test tells a jump from a slope. These are digits past those asked for:
@@ -139,7 +143,11 @@ class _Bracket:
     @job
     def _evaluate(self, x: Exact) -> Exact:
         before = work_left()
-        value = _exact_result(self.function(x), x)
+        try:
+            result = self.function(x)
+        except NotWhole as error:
+            raise InputError(f"solve tries fractions, and {error.cause}. {_USE_BISECT}") from None
+        value = _exact_result(result, x)
         self.work += before - work_left()
         return value
 
@@ -202,7 +210,7 @@ class _Bracket:
         other = "beside it" if _brief(first) == _brief(last) else _brief(last)
         raise InputError(
             f"the function is flat at the target, so no single x meets it: it is "
-            f"{_brief(self.target)} at {_brief(first)} and {other}"
+            f"{_brief(self.target)} at {_brief(first)} and {other}. {_USE_BISECT}"
         )
 
     def refuse_jump(self, place: Exact) -> NoReturn:

@@ -9,7 +9,9 @@ from bingoprob.runtime.options import Forced, RouteLog, changed, settings
 ROUTES = {
     "kernels/binomial_sums": "exact_powers monomials",
     "kernels/convolution": "packed termwise transform",
-    "distributions/plan": "closed_form lazy_sum less_the_rest summed table union_bound written_out",
+    "distributions/plan": """
+        closed_form cut_tails lazy_sum less_the_rest summed table union_bound written_out
+    """,
     "markov/plan": "graph sign squaring stepping",
     "markov/policies": "exact_only proposed",
     "collecting/plan": """

@@ -41,7 +41,7 @@ _CONDITION_COST, _FRACTION_COST = 150, 500  # what sympy takes to build one
 class HasFormulas(ABC):
     """The part of a law that writes its formulas, from its chances and its tail."""
 
-    support: Any  # the least value, and the greatest or None
+    support: Any  # the least and the greatest value; None for an end that it lacks
     tail: Any  # P(X > n) as a `Tail`, or None
     generating: Any  # E[z^X] as a `RationalFunction`
 
@@ -98,24 +98,37 @@ def cdf_at(law: HasFormulas, n: Expression, denominator: int) -> Expression:
     return coded(law.cdf_formula(n * denominator))
 
 
+def cdf_by_sides(
+    above: HasFormulas, below: HasFormulas, n: Expression, denominator: int
+) -> Expression:
+    """The same from the laws of max(X, 0) and max(-X, 0). It holds for negative whole n too."""
+    point = n * denominator
+    negative = 1 - below.cdf_formula(-point - 1)
+    return coded(sympy.Piecewise((negative, n < 0), (above.cdf_formula(point), True)))
+
+
 def pgf_at(law: HasFormulas, z: Expression, denominator: int) -> Expression:
     """E[z^(X / denominator)], for a user: at a symbol, or at a number where it converges."""
     root = z ** sympy.Rational(1, denominator)
     if z.is_number:
         return _pgf_value(law, z, root)
     formula = law.pgf(root)
-    if law.support[0] >= 0 and _divides_by(formula, z):
+    if not _may_be_negative(law) and _divides_by(formula, z):
         return coded(_defined_at_zero(law, formula, root))
-    if law.support[1] is not None and formula.has(sympy.Sum):
+    if None not in law.support and formula.has(sympy.Sum):
         # So that a finite one still answers as the polynomial that it is.
         return formula if isinstance(formula, signs.Shown) else signs.Shown(formula)
     return coded(formula)
 
 
+def _may_be_negative(law: HasFormulas) -> bool:
+    return law.support[0] is None or bool(law.support[0] < 0)
+
+
 def _pgf_value(law: HasFormulas, z: Expression, root: Expression) -> Expression:
     if not z.is_finite:
         raise InputError(f"z must be a symbol or a finite number, not {z}")
-    if not law.converges(abs(root)) or (z.is_zero and law.support[0] < 0):
+    if (z.is_zero and _may_be_negative(law)) or not law.converges(abs(root)):
         raise InputError(f"E[z^X] diverges at z = {z}: choose a z whose size is nearer 1")
     if z.is_zero:
         return expression(law.pmf(0))

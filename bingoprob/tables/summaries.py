@@ -48,7 +48,9 @@ def _quantiles(q: NumberLike, rows: Iterable[Distribution], rounding: Rounding) 
     if math.inf in values:
         raise InputError('an infinite support has no 100% point: ask for one such as "99.9%"')
     if -math.inf in values:
-        raise InputError("a support with no least value has no 0% point, and no table or plot")
+        raise InputError(
+            'a support with no least value has no 0% point: ask for one such as "0.1%"'
+        )
     return rounding.quantiles(values)
 
 
@@ -119,10 +121,15 @@ def summary(
     return assemble(list(cells), zip(*cells.values()), rules, rounding, caption, (), recipe)
 
 
+def named_statistics(text: str) -> list[str]:
+    """The names in text such as "mean, 99.5%"."""
+    return re.findall(_NAME, text)
+
+
 def _read_statistics(show: Any) -> dict[str, Statistic]:
     """The function that makes each column, by its header."""
     if isinstance(show, str):
-        names = re.findall(_NAME, show)
+        names = named_statistics(show)
     elif is_list(show):
         names = read_list(show, "show")
     else:

@@ -18,10 +18,10 @@ from bingoprob.reading.arguments import CountLike, NumberLike, is_list, read_cho
 from bingoprob.recipes.recipe import call
 from bingoprob.runtime.budget import afford, job
 from bingoprob.runtime.progress import track
-from bingoprob.tables.cells import Cell, Rounding, Style, label_text
+from bingoprob.tables.cells import BLANK, Cell, Rounding, Style, label_text
 from bingoprob.tables.table import Table, assemble
 
-MEASURES = ("pmf", "cdf", "sf")
+MEASURES = ("pmf", "cdf", "sf", "hazard")
 
 # Stored recipes rely on the default rows and on the notes, so these four cannot change.
 _MOST_ROWS = 2000  # a longer default range is thinned
@@ -55,7 +55,7 @@ def table(
     columns : Distribution or mapping
         One Distribution, or labels mapped to several.
     show : str or list of str
-        Any of "pmf", "cdf" and "sf".
+        Any of "pmf", "cdf", "sf" and "hazard". A hazard past the greatest value is blank.
     at : number or list of numbers, optional
         The values for the rows. By default they are the support, or if that is long, all but the
         last thousandth of the probability, and a note says what is left out.
@@ -235,6 +235,8 @@ def _rows(
 
 
 def _cell(column: Distribution, measure: str, n: Value, rounding: Rounding) -> Cell:
+    if measure == "hazard" and n > column.support()[1]:
+        return BLANK
     certainty = partial(readings.certainty, column, measure, n)
     return rounding.chance(readings.chance(column, measure, n), certainty)
 
@@ -247,7 +249,7 @@ def _notes(
     for label, column in columns.items():
         least, greatest = column.support()
         parts = []
-        if by_default and least < first:
+        if least == -math.inf or (by_default and least < first):
             below = _chance_without(readings.chance(column, "cdf", first), column, [first])
             parts.append(f"P(X < {value_text(first)}) = {below.text}")
         if greatest == math.inf or (by_default and greatest > last):

@@ -245,3 +245,21 @@ def test_percentages_that_fall_short_give_one_line_of_warning(capsys):
     status, out, err = run("collect --weights 0.7% 0.7%", capsys)
     assert (status, "mean 3.000000" in out, err.count("\n")) == (0, True, 1)
     assert err.startswith("bingoprob: warning: these percentages leave 98.6% over")
+
+
+def test_a_percentile_joins_the_summary(capsys):
+    assert main(shlex.split("banner 1/4 --show hazard 99% 99.9% --at 1")) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].split() == ["n", "hazard"]
+    assert lines[-1] == "mean 4.000000, median 3, mode 1, 99% 17, 99.9% 25"
+    assert main(shlex.split("banner 1/4 --show 99% --format csv")) == 2
+    assert "summary" in capsys.readouterr().err
+
+
+def test_a_plot_follows_the_rows_and_the_style(monkeypatch, tmp_path):
+    drawn = []
+    monkeypatch.setattr(output, "plot", lambda *args, **kw: drawn.append(bp.plot(*args, **kw)))
+    asked = shlex.split("banner 1/4 --at 5..9 --style percent --plot")
+    assert main([*asked, str(tmp_path / "plot.png")]) == 0
+    assert [round(bar.get_center()[0]) for bar in drawn[0].patches] == [5, 6, 7, 8, 9]
+    assert all(label.get_text().endswith("%") for label in drawn[0].get_yticklabels())

@@ -84,8 +84,7 @@ def test_a_gap_with_no_least_value():
     truth = math.prod(gap.pmf(range(-15, 15))) * gap.sf(-2)
     assert gap.likelihood(range(-15, 15), unfinished=[-2]) == truth > 0
     assert gap.likelihood(range(-15, 15), unfinished=[-2], digits=9) == rounded(truth, 9)
-    with pytest.raises(bp.InputError, match="no least value"):
-        gap.to_scipy()
+    assert gap.to_scipy().cdf(-3) == float(gap.cdf(-3))
 
 
 def test_a_tie_rounds_to_even():

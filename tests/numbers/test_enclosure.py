@@ -20,7 +20,7 @@ from models import albums, banner_of, chains, collection_of, fewer, gachas, poin
 
 import bingoprob as bp
 from bingoprob.collecting import poisson_counts, poisson_times
-from bingoprob.distributions import extremes, mixtures
+from bingoprob.distributions import averages, extremes
 from bingoprob.kernels import monomials, power_sums, weights
 from bingoprob.kernels.quadrature import panel
 from bingoprob.markov import absorption
@@ -130,8 +130,8 @@ def test_the_union_bound_on_a_maximum(monkeypatch, order, wanted):
 def test_the_rest_of_an_expectation(monkeypatch, last):
     law = bp.distribution({n: 8 ** (12 - n) for n in range(1, 13)})._law
     payoffs = {n: Exact(last if n == 12 else int(n == 1)) for n in law.values()}
-    monkeypatch.setattr(mixtures, "precision", lambda: precision() and 2)
-    assert_encloses(200, mixtures.expectation, law, payoffs | {4: Exact(1, 2)})
+    monkeypatch.setattr(averages, "precision", lambda: precision() and 2)
+    assert_encloses(200, averages.expectation, law, payoffs | {4: Exact(1, 2)})
 
 
 @given(chains(7), st.integers(1, 3), few_bits)

@@ -57,6 +57,8 @@ CALLS = [
     "distribution({'100000000000000000000': 1})",
 ]
 LATER_CALLS = [  # no released pickle holds these
+    "first_success(['1/3', 0, '1/2']).priced([5, '1/2'], per=3, cycle=True).times(-2).minus(1)",
+    "Banner('1/4').pulls(1).minus(Banner('1/6').pulls(1))",
     "Game(2, 2, 6).stages(['row', 'blackout'], cards=3).gap(1, 0)",
     "Game(2, 2, 6).stages(['row', 'blackout'], cards=3).prizes_won(1)",
 ]

@@ -59,7 +59,7 @@ def test_a_released_call_still_binds(name, released):
         _, kind_now, default_now = by_name.pop(parameter)
         assert kind_now == kind
         assert default in (None, default_now)
-        assert kind == "KEYWORD_ONLY" or present[place][0] == parameter
+        assert kind in ("KEYWORD_ONLY", "VAR_KEYWORD") or present[place][0] == parameter
     assert all(default or kind.startswith("VAR") for _, kind, default in by_name.values())
 
 

@@ -15,7 +15,12 @@ from bingoprob.numbers.bounds import Bounds, exactly
 from bingoprob.runtime.options import at_precision
 
 ROOT = Path(__file__).parents[2]
-TESTS = ["tests/numbers/test_enclosure.py", "tests/kernels", "tests/bingo/test_stages.py"]
+TESTS = [
+    "tests/numbers/test_enclosure.py",
+    "tests/kernels",
+    "tests/bingo/test_stages.py",
+    "tests/distributions/test_arithmetic.py",
+]
 
 # The term's name: its file, the code with it, the code without it, and the test that needs it.
 TERMS = {
@@ -185,10 +190,34 @@ TERMS = {
         "rest_of_a_finite",
     ),
     "the near part of an infinite rest": (
-        "distributions/extremes.py",
+        "distributions/law.py",
         "beyond * power(Exact(2), shift) + ",
         "",
         "rest_of_an_infinite",
+    ),
+    "the cut tail of a part of a difference": (
+        "distributions/differences.py",
+        " if n <= last]",
+        "]",
+        "cut_tail_counts",
+    ),
+    "the tail in a mapped value's chance": (
+        "distributions/mapped.py",
+        "chance += up_to(rest)",
+        "pass",
+        "map_leaves_out",
+    ),
+    "a mapped tail that may lie above": (
+        "distributions/mapped.py",
+        " + up_to(rest) - ",
+        " - ",
+        "map_leaves_out",
+    ),
+    "a mapped tail that may lie below": (
+        "distributions/mapped.py",
+        "up_to(rest) - up_to(rest)",
+        "up_to(rest)",
+        "map_leaves_out",
     ),
     "the overlaps in a union bound": (
         "distributions/extremes.py",
@@ -197,13 +226,13 @@ TERMS = {
         "union_bound",
     ),
     "the gains in an expectation's rest": (
-        "distributions/mixtures.py",
+        "distributions/averages.py",
         " up_to(law.sf(n) * most),",
         "",
         "rest_of_an_expectation",
     ),
     "the losses in an expectation's rest": (
-        "distributions/mixtures.py",
+        "distributions/averages.py",
         ", up_to(law.sf(n) * least)",
         "",
         "rest_of_an_expectation",
@@ -221,7 +250,7 @@ TERMS = {
         "rounded_powers",
     ),
     "the far part of an infinite rest": (
-        "distributions/extremes.py",
+        "distributions/law.py",
         " + high * power(Exact(2), (1 - _HIGHER) * shift)",
         "",
         "rest_of_an_infinite",

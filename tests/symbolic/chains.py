@@ -49,6 +49,10 @@ MODELS = [
     "Process(0, lambda k: {k + 1: '1/3', k: '2/3'}).steps(lambda k: k == 2)",
     "Process(1, ladder).outcome(lambda level: level in (0, 3))",
     "Process(0, ladder).after(3)",
+    "first_success([0, '1/3', '1/2'])",
+    "Banner('1/2').pulls().priced([1, 0, 2], per=2, cycle=True)",
+    "Banner('1/2').pulls().minus(Banner('2/3').pulls())",
+    "(3 - Collection(3).draws())",
 ]
 
 
@@ -73,6 +77,9 @@ def _operation(chooser, dist):
             f"plus({other})",
             f"plus({chooser.choice([-3, -1, 1, 2, 4])})",
             f"times({chooser.choice(['2', '3', repr('1/2'), repr('3/2')])})",
+            f"times({chooser.choice(['-1', repr('-3/2')])})",
+            f"minus({other})",
+            f"priced({chooser.choice(['3', '[2, 1]', '[1, 2], cycle=True'])}, per=2)",
             "max_of(2)",
             "min_of(2)",
             "sum_of(2)",
@@ -90,7 +97,7 @@ def chain(seed):
         longer = f"{text}.{_operation(chooser, built(text))}"
         try:
             built(longer)
-        except bp.InputError:  # given what is impossible
+        except bp.InputError:  # given what is impossible, or priced and not a count
             continue
         text = longer
     return text

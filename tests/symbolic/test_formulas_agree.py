@@ -27,6 +27,10 @@ def assert_cdf_agrees(dist):
 def assert_pgf_agrees(dist):
     """At 0, at 1, and at a point so small that each early chance shows in the value."""
     formula, (least, _), unit = dist.pgf(z), dist.support(), dist._denominator
+    if least == -math.inf:  # its series converges only near 1, where its slope is the mean
+        assert formula.subs(z, 1) == 1
+        assert formula.doit().diff(z).subs(z, 1) == sympy.sympify(dist.mean())
+        return
     if least >= 0:
         assert formula.subs(z, 0) == sympy.sympify(dist.pmf(0))
     assert formula.subs(z, 1) == 1

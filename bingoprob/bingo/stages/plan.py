@@ -82,8 +82,7 @@ class StagePlan(Caching):
             return gaps.with_replacement(self._over_hits(both), cage)
         goals = (self._goals[first], self._goals[second])
         calls = (self.calls(first), self.calls(second))
-        hall = gaps.ReplacedHall(goals, self._unmade, self._columns, self._cards, cage, calls)
-        return hall.gap(gaps.is_in_order(self._over_hits(both)))
+        return gaps.HallGap(goals, self._unmade, self._columns, self._cards, cage, calls)
 
     def same_winner(self, stages: Sequence[int]) -> Number:
         distinct = {self._goals[i]: i for i in sorted(stages)}

@@ -13,7 +13,6 @@ from bingoprob.bingo.advice import AS_UNLETTERED, no_pity
 from bingoprob.bingo.cards.card import Card
 from bingoprob.bingo.patterns.pattern import read_win
 from bingoprob.bingo.position import Position, random_cards
-from bingoprob.bingo.stages.gaps import TwoSided, TwoSidedDistribution
 from bingoprob.bingo.stages.plan import StagePlan
 from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution
@@ -125,8 +124,8 @@ class Stages(Recorded, Caching, metaclass=Public):
         return number
 
     def _distribution(self, law: Law, question: str, quantity: str, *step: Any) -> Distribution:
-        kind = TwoSidedDistribution if isinstance(law, TwoSided) else Distribution
-        return kind(law, self._rules(question), quantity, _recipe=self._as_recipe().then(*step))
+        recipe = self._as_recipe().then(*step)
+        return Distribution(law, self._rules(question), quantity, _recipe=recipe)
 
     @overload
     def cdf(self, *calls: CountLike | None, digits: None = None) -> Exact: ...
@@ -202,8 +201,7 @@ class Stages(Recorded, Caching, metaclass=Public):
     def gap(self, i: CountLike, j: CountLike) -> Distribution:
         """The ending call of stage `j` minus that of stage `i`. It may be negative.
 
-        Where it may be and balls are replaced, it has no least value. Then it has probabilities,
-        moments, quantiles and a mode, but no table, and operations such as `plus` are refused.
+        Where it may be and balls are replaced, it has no least value.
 
         Examples
         --------

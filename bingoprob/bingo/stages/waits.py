@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from bingoprob.bingo.stages.terms import WHAT
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.mixtures import Mixture
+from bingoprob.distributions.negated import Negated
 from bingoprob.numbers.bounds import Number, total
 from bingoprob.runtime.budget import MEMORY_LIMIT, charge
 from bingoprob.runtime.caching import lazy
@@ -23,6 +24,11 @@ _TERM_COST = 2
 _MOMENT_COST = 100
 
 
+def _terms(wait: Law) -> int:
+    """The length of its series. A wait is negated where the second stage ends first."""
+    return abs(wait.shape.origin)
+
+
 @dataclass(frozen=True)
 class Waits(Mixture):
     @lazy
@@ -30,25 +36,27 @@ class Waits(Mixture):
         """The short waits keep what they work out, as far as the memory allows."""
         size = len(self.branches) * WAIT_BYTES
         longest = 0
-        for terms, waits in sorted(Counter(law.support[0] for law in self.branches).items()):
+        for terms, waits in sorted(Counter(_terms(law) for law in self.branches).items()):
             size += waits * terms * _TERM_BYTES
             if size > _KEPT_BYTES:
                 break
             longest = terms
         return longest
 
-    def _as_recipe(self, law: Law) -> Law:
+    def _kept_or_copied(self, law: Law) -> Law:
         """The wait, or else a copy, whose caches go when it does."""
-        if law.support[0] <= self._longest_kept:
+        if _terms(law) <= self._longest_kept:
             return law
+        if isinstance(law, Negated):
+            return Negated(copy(law.law))
         return copy(law)
 
     def _at(self, n: int) -> Iterator[tuple[int, Law]]:
         charge(len(self.branches) * _WAIT_COST, WHAT)
         for i, law in enumerate(self.branches):
             if law.within(n):
-                charge(law.support[0] * _TERM_COST, WHAT)
-                yield i, self._as_recipe(law)
+                charge(_terms(law) * _TERM_COST, WHAT)
+                yield i, self._kept_or_copied(law)
             else:
                 yield i, law
 
@@ -60,5 +68,5 @@ class Waits(Mixture):
 
     def _moment(self, order: int) -> Number:
         charge(len(self.branches) * _MOMENT_COST, WHAT)
-        moments = (self._as_recipe(law).moment(order) for law in self.branches)
+        moments = (self._kept_or_copied(law).moment(order) for law in self.branches)
         return total(self.choice.pmf(i) * moment for i, moment in enumerate(moments))

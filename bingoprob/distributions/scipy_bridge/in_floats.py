@@ -13,9 +13,10 @@ from typing import NamedTuple
 from bingoprob.distributions import search
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.many_chances import SHORT_TABLE, chances_at
+from bingoprob.distributions.negated import negate
 from bingoprob.errors import InputError
 from bingoprob.numbers.bounds import Number, power, total
-from bingoprob.numbers.exact import Exact
+from bingoprob.numbers.exact import ONE, Exact
 from bingoprob.numbers.integers import private_context
 from bingoprob.numbers.proof import sign, significant
 from bingoprob.runtime.budget import job
@@ -40,7 +41,7 @@ class InFloats:
         self.law = law
         self.denominator = denominator
         least, greatest = law.support
-        if max(abs(least), abs(greatest or 0)) > int(sys.float_info.max) * denominator:
+        if max(abs(least or 0), abs(greatest or 0)) > int(sys.float_info.max) * denominator:
             raise InputError("scipy works in floats, which cannot hold a value beyond 1e308")
         self._known: Cache[float] = Cache(_KEPT_CHANCES)
 
@@ -50,15 +51,15 @@ class InFloats:
     def _listed(self) -> Sequence[int] | None:
         """The values that may be possible, where they are far fewer than the integers between."""
         shape = self.law.shape
-        if shape.sparse and shape.greatest is not None and not shape.sources:
+        if shape.sparse and None not in self.law.support and not shape.sources:
             return self.law.values()
         return shape.listed
 
     def support(self) -> tuple[float, float]:
         least, greatest = self.law.support
-        if greatest is None:
-            return self._value(least), math.inf
-        return self._value(least), self._value(greatest)
+        first = -math.inf if least is None else self._value(least)
+        last = math.inf if greatest is None else self._value(greatest)
+        return first, last
 
     def _value(self, n: int) -> float:
         if self.denominator == 1 and abs(n) <= _WHOLE_FLOATS:
@@ -153,6 +154,11 @@ class InFloats:
         horizon = self._horizon(max(missing), negligible)
         found.update((n, limit) for n in missing if n > horizon)
         near = [n for n in missing if n <= horizon]
+        if near and self.law.shape.least is None:
+            negligible, limit = (_UNSEEN, 1.0) if measure == "sf" else (_UNDERFLOW, 0.0)
+            lowest = -self._negated._horizon(-min(near), negligible) - 1
+            found.update((n, limit) for n in near if n < lowest)
+            near = [n for n in near if n >= lowest]
         for n, proven in chances_at(self.law, measure, near, _DIGITS, _ZERO_AS_FLOAT).items():
             found[n] = self._known.put((measure, n), float(proven))
         return found
@@ -162,7 +168,7 @@ class InFloats:
 
         Floats cannot show the chances beyond it, and those are the dearest to prove.
         """
-        least = self.law.support[0]
+        least = self._median if self.law.shape.least is None else self.law.least
         if farthest - least <= _NEAR or self._listed:
             return farthest
         n = least + 2 * max(self._median - least, _NEAR)
@@ -174,6 +180,10 @@ class InFloats:
 
     def _is_rarer(self, n: int, chance: Exact) -> bool:
         return sign(lambda: self.law.sf(n) - chance) < 0
+
+    @lazy
+    def _negated(self) -> InFloats:
+        return InFloats(negate(self.law), self.denominator)
 
     @lazy
     def _median(self) -> int:
@@ -242,19 +252,19 @@ class InFloats:
         return {i: direction * chances[n] for i, n in zip(indices, points)}
 
     def _point(self, index: int) -> int:
-        """The integers that may be possible are numbered from 0, and -1 stands before them."""
+        """The integers that may be possible, numbered from the origin. -1 is before the least."""
         shape = self.law.shape
-        if index < 0:
+        if index < 0 and shape.least is not None:
             return shape.least - 1
         if self._listed:
             return self._listed[index]
-        return shape.least + index * max(shape.stride, 1)
+        return shape.origin + index * max(shape.stride, 1)
 
     def _index(self, point: int) -> int:
         shape = self.law.shape
         if self._listed:
             return bisect_left(self._listed, point)
-        return (point - shape.least) // max(shape.stride, 1)
+        return (point - shape.origin) // max(shape.stride, 1)
 
     # Moments and sums
 
@@ -272,7 +282,7 @@ class InFloats:
     def standardized_moment(self, order: int, less: int = 0) -> float:
         """E[(X - mean)^order] / std^order - `less`, where `less` is 0 for an odd order."""
         law = self.law
-        if law.support[0] == law.support[1]:
+        if law.shape.start == law.shape.end:
             return math.nan
 
         def numerator() -> Number:
@@ -292,17 +302,21 @@ class InFloats:
         least, greatest = self.support()
         if low > min(high, greatest) or high < least:
             return [], []
-        first = self.law.support[0]
-        if low > least:
-            first = self._first(low)
-        if high < greatest:
-            last = self._last(high)
-        elif self.law.support[1] is not None:
-            last = self.law.support[1]
-        else:
-            reached = Exact(significant(lambda: self.law.sf(first - 1), 2))
-            last = search.quantile(self.law, 1 - reached / 10**depth)
-        points = [n for n in self.law.values(last) if n >= first]
+        law = self.law
+        first = self._first(low) if low > least else law.shape.least
+        last = self._last(high) if high < greatest else law.shape.greatest
+
+        def in_range() -> Number:
+            from_first = ONE if first is None else law.sf(first - 1)
+            return from_first if last is None else from_first - law.sf(last)
+
+        if first is None or last is None:
+            left_out = Exact(significant(in_range, 2)) / 10**depth
+            if first is None:
+                first = search.quantile(law, left_out)
+            if last is None:
+                last = search.quantile(law, 1 - left_out)
+        points = law.between(first, last)
         chances = self._floats("pmf", points)
         kept = [n for n in points if chances[n] > 0]
         return [self._value(n) for n in kept], [chances[n] for n in kept]
