@@ -36,7 +36,7 @@ from bingoprob.numbers.exact import ZERO, Exact, reduced
 from bingoprob.numbers.integers import powers
 from bingoprob.runtime.budget import afford, charge
 from bingoprob.runtime.caching import Caching, cached, lazy
-from bingoprob.runtime.costs import gcd_cost
+from bingoprob.runtime.costs import short_division_cost
 from bingoprob.stored import Stored
 from bingoprob.symbolic import signs
 from bingoprob.symbolic.expressions import Expression, expression, index_symbol
@@ -49,7 +49,7 @@ Outcome = tuple[int, Lacking, int]  # a draw's weight, what is then lacking, and
 SetTerm = Callable[[Expression, Expression, Expression], Expression]
 
 KEPT_STATES = 10_000  # whose moves are cached: a walk meets the same states at every draw
-_OUTCOME_DIVISIONS = 1.25  # the work of an outcome of a pack, beyond what `choose` charges
+_OUTCOME_COST = 1  # the work of an outcome of a pack, beyond that of its long weight
 _DIFFERENCES_PER_UNIT = 30  # a table of n² / 2 differences takes n² / 30 units of work at least
 
 
@@ -198,12 +198,16 @@ class EqualOdds(Odds):
         """A blank, or else a hypergeometric number of new kinds."""
         [missing] = lacking
         found = [(self.blank.numerator * self.packs, lacking, 1)]
-        fewest = max(self.pack - (self.size - missing), 0)
-        each = _OUTCOME_DIVISIONS * gcd_cost(self.packs.bit_length())
-        for new in range(fewest, min(self.pack, missing) + 1):
-            charge(each, "a draw with packs of this size")
-            packs = choose(missing, new) * choose(self.size - missing, self.pack - new)
-            found.append((self.unit * packs, (missing - new,), self.pack - new))
+        held = self.size - missing
+        fewest, most = max(self.pack - held, 0), min(self.pack, missing)
+        each = _OUTCOME_COST + 2 * short_division_cost(self.packs.bit_length())
+        charge((most - fewest + 1) * each, "a draw with packs of this size")
+        packs = choose(missing, fewest) * choose(held, self.pack - fewest)
+        for new in range(fewest, most + 1):
+            old = self.pack - new
+            found.append((self.unit * packs, (missing - new,), old))
+            # The next term of C(missing, new) C(held, old), by their ratio.
+            packs = packs * ((missing - new) * old) // ((new + 1) * (held - old + 1))
         return [(weight, left, wasted) for weight, left, wasted in found if weight]
 
     @lazy
