@@ -350,7 +350,6 @@ NIGHT = bp.BINGO90.stages(ROWS, 20)
         (lambda: bp.Game(1, 2, free="X.").stages(["column"]), "free cells alone"),
         (lambda: bp.Game(2, 2).stages(["row"], ["1 2 / 3 4"] * 2), "one named card"),
         (lambda: bp.Game(2, 2).given(marked="X./..").stages(["row"], 2), "one card"),
-        (lambda: bp.Game(1, 2, replace=True).stages(["X.", ".X"]).gap(0, 1).pgf(1), "no least"),
     ],
 )
 def test_bad_input_is_named(ask, words):

@@ -137,10 +137,7 @@ def test_that_mean_is_the_joint_laws(wins, called):
     game = Game(2, 3, 9, replace=True).given(called=called)
     gap = game.stages(list(wins), 3).gap(0, 1)
     law = pickle.loads(pickle.dumps(gap._law))
-    if hasattr(law, "above"):
-        assert gap.mean() == law.above.moment(1) - law.below.moment(1)
-    else:
-        assert gap.mean() == law._law.moment(1)
+    assert gap.mean() == law._law.moment(1)
 
 
 def test_the_waits_of_a_gap_are_counted_in_memory():
@@ -153,7 +150,8 @@ def test_long_waits_are_not_kept(monkeypatch):
     monkeypatch.setattr(waits, "_KEPT_BYTES", 0)
     gap = replaced_gap(18)
     assert gap.cdf(30) == expected
-    assert not any("tail" in vars(wait) for wait in gap._law.above._law.branches)
+    waits_of_gap = [getattr(wait, "law", wait) for wait in gap._law._law.branches]
+    assert not any("tail" in vars(wait) for wait in waits_of_gap)
 
 
 def test_the_moves_of_many_weights_are_refused_before_they_are_made():
@@ -163,7 +161,7 @@ def test_the_moves_of_many_weights_are_refused_before_they_are_made():
 
 def test_the_outcomes_of_a_vast_pack_are_charged():
     odds = Collection(20_000, pack=3000)._odds()
-    assert work_of(lambda: odds.outcomes((20,))) > 20 * SECOND / 1000
+    assert work_of(lambda: odds.outcomes((10_000,))) > 15 * SECOND / 1000
 
 
 PITY, EAGER = Game(2, 2, 6, pity=Pity(2)), Game(2, 2, 6, pity=Pity(2, spend="asap"))
