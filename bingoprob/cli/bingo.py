@@ -208,7 +208,8 @@ def pays(args: Namespace) -> str:
     unlimited = [prize.win for prize in prizes if prize.within is None]
     if unlimited and args.calls is None:
         raise InputError(
-            f'the prize for "{unlimited[0]}" has no calls: fill them in, or add --calls'
+            f'the prize for "{unlimited[0]}" has no calls: fill them in, or add --calls. For '
+            "a hall's programme, use the night command"
         )
     if args.calls is not None and not unlimited:  # a column may have been taken for the calls
         warn("--calls is not used, since the file gives every prize its own calls")

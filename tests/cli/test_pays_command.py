@@ -96,3 +96,11 @@ def test_a_workbook_must_be_saved_as_csv(tmp_path, capsys, flags):
     path.write_bytes(b"PK\x03\x04\x14\x00\xff")
     assert main(["pays", str(path), *flags]) == 2
     assert "as CSV" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flags", [["--calls", "75"], []])
+def test_a_programme_is_sent_to_the_night_command(tmp_path, capsys, flags):
+    path = tmp_path / "night.csv"
+    path.write_text("Game,Pattern,Prize\n1,line,$50\n2,line,$50\n,blackout,$150", encoding="utf-8")
+    main(["pays", str(path), *flags])
+    assert "use the night command" in capsys.readouterr().err

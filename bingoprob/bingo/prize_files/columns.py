@@ -15,6 +15,7 @@ from bingoprob.bingo.prize_files.cells import (
 )
 from bingoprob.bingo.prize_files.headings import (
     ADD_HEADER,
+    is_game,
     is_remarks,
     needs_no_role,
     rank_of,
@@ -64,8 +65,16 @@ def _as_meant(table: PrizeTable, column: int) -> str:
 
 def _find_wins(table: PrizeTable, header: Line, columns: Columns, has_win: bool) -> None:
     """With no heading for them, the wins are in the column that holds some."""
+
+    def names_games(column: int) -> bool:
+        """Such a column is tried last: one game among others may be called "Coverall"."""
+        names = filter(None, table.column(column))
+        return is_game(header.cell(column)) and not all(map(is_win, names))
+
+    in_turn = sorted(range(len(header.cells)), key=names_games)
     for is_sought in [is_only_a_win] if has_win else [is_only_a_win, is_win]:
-        for i, heading in enumerate(header.cells):
+        for i in in_turn:
+            heading = header.cell(i)
             role = role_of(heading)
             may_hold_wins = role in (None, "prize", "name") and not is_remarks(heading)
             if may_hold_wins and any(map(is_sought, table.column(i))):

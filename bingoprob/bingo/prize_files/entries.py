@@ -1,7 +1,7 @@
 """What each row of a file says of its prize, and the one warning of what is left out.
 
 `lines.py` finds the rows, `columns.py` gives each column its role, and `doubts.py` stops at an
-amount that could be read in two ways.
+amount that could be read in two ways. `games.py` reads the column of games.
 """
 
 import math
@@ -13,6 +13,12 @@ from typing import NamedTuple
 from bingoprob.bingo.prize_files.cells import NO_VALUE, limit_count, plain
 from bingoprob.bingo.prize_files.columns import Columns, by_content, by_header, left_out_columns
 from bingoprob.bingo.prize_files.doubts import refuse_doubtful_amounts
+from bingoprob.bingo.prize_files.games import (
+    doubts_of_games,
+    doubts_of_pay_table,
+    game_column,
+    game_of,
+)
 from bingoprob.bingo.prize_files.lines import split_file
 from bingoprob.bingo.prize_files.money import CENT, Money, Pricing, currency_of, split_money
 from bingoprob.errors import InputError, short_repr
@@ -33,12 +39,20 @@ class Entry(NamedTuple):
     amount: Exact
     within: int | None
     name: str | None
+    game: str  # "" in a pay table
 
 
-def read_entries(text: object, has_win: bool) -> tuple[list[Entry], str]:
-    """The entries, and the warning or "". `has_win` says that a row need name no win."""
-    table = split_file(_checked_text(text), has_win)
+def read_entries(
+    text: object, *, has_win: bool = False, by_game: bool = False
+) -> tuple[list[Entry], str]:
+    """The entries, and the warning or "".
+
+    `has_win` says that a row need name no win, and `by_game` that each belongs to a game.
+    """
+    table = split_file(_checked_text(text), has_win, by_game)
     columns = by_header(table, table.header, has_win) if table.header else by_content(table)
+    if by_game:
+        columns["game"] = game_column(table, columns)
     refuse_doubtful_amounts(table, columns)
     left_out = [f"{line.where} ({short_repr(line.text.strip())})" for line in table.left_out]
     left_out += left_out_columns(table, columns)
@@ -48,15 +62,24 @@ def read_entries(text: object, has_win: bool) -> tuple[list[Entry], str]:
             amounts.append(_money(row, columns, has_win))
     pricing = Pricing.of(amounts, _heading_currency(table.header, columns) if table.header else "")
     entries = []
+    game = ""
     for row, amount in zip(table.rows, amounts):
         with naming(row):
             value = pricing.value(amount)
             within = _within(row.cell(columns.get("calls")))
         name = row.cell(columns.get("name")).replace("\n", " ") or None
-        entries.append(Entry(row, row.cell(columns.get("win")), value, within, name))
+        if by_game:
+            game = game_of(row, columns["game"], above=game)
+        entries.append(Entry(row, row.cell(columns.get("win")), value, within, name, game))
     warnings = [f"left out of the prizes: {', '.join(left_out)}"] if left_out else []
+    if by_game:
+        offers = [(plain(entry.win), entry.within) for entry in entries]
+        warnings += doubts_of_games(table.rows, [entry.game for entry in entries], offers)
+    else:
+        warnings += doubts_of_pay_table(table, columns)
     if pricing.currency == CENT:
-        warnings.append("every amount is in cents, so give the stake in cents too")
+        other = "any other money" if by_game else "the stake"
+        warnings.append(f"every amount is in cents, so give {other} in cents too")
     return entries, "; ".join(warnings)
 
 

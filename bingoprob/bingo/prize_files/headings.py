@@ -29,10 +29,13 @@ _HEADINGS = [
 _REMARKS = re.compile(r"(?:note|comment|remark|description|detail|sponsor)s?")
 _FIGURES = re.compile(
     r"(?:(?:prize|game|row|pattern) ?)?(?:#|id|no\.?|nr\.?|rank|tier|level|code)"
-    r"|(?:prize|game|row) number|game|row|index|order|place|unnamed: \d+|date|time"
+    r"|(?:prize|row) number|row|index|order|place|unnamed: \d+|date|time"
     r"|chance|probability|odds|return|rtp|frequency|winners"
     r"|(?:card|ticket) (?:price|cost)|entry fee"
 )
+_NUMBER = r"(?:#|id|no\.?|nr\.?|num\.?|number)"
+_GAME = re.compile(rf"(?:game|round)s? ?(?:{_NUMBER}|name|title)?:?")
+_NUMBERS = re.compile(rf"(?:game|round)?s? ?{_NUMBER}:?")
 _BRACKETS = re.compile(r"\(.*\)|\[.*\]")
 
 
@@ -58,8 +61,20 @@ def rank_of(heading: str) -> int | None:
 
 def needs_no_role(heading: str) -> bool:
     """Whether it is known to head what does not bear on the prizes."""
-    words = plain_words(_BRACKETS.sub("", heading[:LONGEST_CELL]))
-    return bool(_REMARKS.fullmatch(words) or _FIGURES.fullmatch(words))
+    return any(known.fullmatch(_words(heading)) for known in (_REMARKS, _FIGURES, _GAME))
+
+
+def is_game(heading: str) -> bool:
+    return bool(_GAME.fullmatch(_words(heading)))
+
+
+def is_numbers(heading: str) -> bool:
+    """Such as "Game no.", or "#" alone."""
+    return bool(_NUMBERS.fullmatch(_words(heading)))
+
+
+def _words(heading: str) -> str:
+    return plain_words(_BRACKETS.sub("", heading[:LONGEST_CELL]))
 
 
 def is_remarks(heading: str) -> bool:

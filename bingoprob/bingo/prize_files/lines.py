@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from itertools import filterfalse
+from itertools import filterfalse, zip_longest
 from typing import NamedTuple
 
 from bingoprob.bingo.patterns.text import is_pattern
@@ -16,7 +16,7 @@ from bingoprob.bingo.prize_files.cells import (
     is_win,
     may_be_title,
 )
-from bingoprob.bingo.prize_files.headings import ADD_HEADER, is_header, is_known, role_of
+from bingoprob.bingo.prize_files.headings import ADD_HEADER, is_game, is_header, is_known, role_of
 from bingoprob.errors import InputError, Mend, short_repr
 from bingoprob.reading.tables import GAP, MARKS, SPACE, Line, is_numbering, split_table
 
@@ -29,7 +29,8 @@ _SETS_A_UNIT = re.compile(r"(?i)\bin (?:thousands|millions)\b(?! of (?!dollars|e
 _TOTAL_WORDS = "total totals subtotal sum totale totaal summe gesamt"
 _WORDS_BESIDE_TOTAL = (
     "grand sub overall all the of in prize prizes pay pays paid payout payouts out amount amounts "
-    "money cash pool fund value winnings credits coins points row rows usd eur gbp"
+    "money cash pool fund value winnings credits coins points row rows usd eur gbp "
+    "game games night session"
 )
 _SURE = 4  # the rating of a header, or a prize
 _POSSIBLE = 1  # and that of cells of which one is an amount
@@ -48,7 +49,7 @@ class PrizeTable(NamedTuple):
         return [row.cell(column) for row in self.rows]
 
 
-def split_file(text: str, has_win: bool) -> PrizeTable:
+def split_file(text: str, has_win: bool, by_game: bool) -> PrizeTable:
     texts = re.split(r"\r\n?|\n", text.replace("\ufeff", "").rstrip("\x1a"))
     rating = partial(_rating, has_win=has_win)
     separator, lines = split_table(texts, rating, _SEPARATORS, keeps_breaks=is_pattern)
@@ -57,6 +58,8 @@ def split_file(text: str, has_win: bool) -> PrizeTable:
     header = _find_header(lines, has_win)
     if header is None and len(lines) > 1 and _numbers_columns(lines[0], lines[1]):
         del lines[0]
+    if header and by_game:
+        lines = _with_games_moved_down(lines, header)
     rows, left_out = _rows_and_others(lines, header, separator, has_win)
     if not rows:
         raise InputError(f"no prizes are found: write rows such as line,5,30, or {ADD_HEADER}")
@@ -73,6 +76,21 @@ def split_file(text: str, has_win: bool) -> PrizeTable:
     if header is not None and separator in (GAP, SPACE):
         rows = [spaces.fitted(row, header, separator) for row in rows]
     return PrizeTable(header, rows, separator, left_out)
+
+
+def _with_games_moved_down(lines: list[Line], header: Line) -> list[Line]:
+    """A game's name may stand alone in its column, on the line above its first prize."""
+    columns = [i for i, heading in enumerate(header.cells) if is_game(heading)]
+    moved = lines[:1]
+    for line in lines[1:]:
+        above = moved[-1]
+        is_name = len(above.filled) == sum(bool(above.cell(i)) for i in columns)
+        lacks_game = is_prize(line) and not any(map(line.cell, columns))
+        if is_name and lacks_game and not _is_comment(above):
+            cells = [a or b for a, b in zip_longest(moved.pop().cells, line.cells, fillvalue="")]
+            line = line.with_cells(cells)
+        moved.append(line)
+    return moved
 
 
 def _rows_and_others(

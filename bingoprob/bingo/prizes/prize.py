@@ -73,7 +73,7 @@ class Prize(Stored, metaclass=Public):
         r"""The prizes in the text of a file, one on each line.
 
         A row that is no prize or total is an error. One warning names the other lines and columns
-        that hold a win or a number.
+        that hold a win or a number. For the prizes of several games, see `games`.
 
         Parameters
         ----------
@@ -105,6 +105,46 @@ class Prize(Stored, metaclass=Public):
         if warning:
             warn(warning)
         return prizes
+
+    @classmethod
+    def games(cls, text: str) -> dict[str, list[Prize]]:
+        """The prizes of each game, from the text of a file with a column of games.
+
+        The file is read as by `several`. An empty cell in that column repeats the game above.
+
+        Parameters
+        ----------
+        text : str
+            The text of the file, with a header.
+
+        Returns
+        -------
+        dict of str to list of Prize
+            By each game's name as it is typed, in the file's order. `Game.night` takes it.
+
+        Examples
+        --------
+        >>> games = Prize.games('''Game,Pattern,Prize,Balls
+        ... Early bird,line,$50,
+        ... Jackpot,blackout,"$1,000",52
+        ... ,blackout,$150,''')
+        >>> list(games)
+        ['Early bird', 'Jackpot']
+        >>> games["Jackpot"]
+        [<Prize: blackout within 52 calls pays 1000>, <Prize: blackout pays 150>]
+        """
+        games: dict[str, list[Prize]] = {}
+        try:
+            entries, warning = read_entries(text, by_game=True)
+        except InputError as error:  # the reader may advise `win`, which only `several` takes
+            raise InputError(error.cause) from None
+        for entry in entries:
+            with naming(entry.line):
+                prize = cls(entry.win, entry.amount, within=entry.within, name=entry.name)
+            games.setdefault(entry.game, []).append(prize)
+        if warning:
+            warn(warning)
+        return games
 
     @property
     def rules(self) -> str:
