@@ -16,6 +16,7 @@ WalkState = tuple[Lacking, int]  # what each class lacks, and the points in hand
 _WHAT = "following every draw of this model"
 
 # Finding a move with pity. The walk itself charges only for making it.
+_STATE_COST = 2.5  # its outcomes are looked up, and its moves are counted for their memory
 _OUTCOME_COST = 0.25
 _WEIGHTS_COST = 0.45  # more, where purchases choose among classes
 _CLASS_COST = 0.02  # a state's count for one class is copied, added up and hashed
@@ -35,11 +36,12 @@ def _after_spending(purse: Purse, spare: int, lacking: Lacking, points: int) -> 
         return None
     if purchases == 0 or not purse.eager:
         return lacking, points
-    left = []
-    for kinds in lacking:  # the rarest first
-        bought = min(kinds, purchases)
-        left.append(kinds - bought)
-        purchases -= bought
+    left, rarest = list(lacking), 0
+    while purchases > left[rarest]:
+        purchases -= left[rarest]
+        left[rarest] = 0
+        rarest += 1
+    left[rarest] -= purchases
     return tuple(left), change
 
 
@@ -53,7 +55,7 @@ def any_draws(odds: Odds, purse: Purse, goal: int) -> StateWalk:
     def moves(state: WalkState) -> Moves:
         lacking, points = state
         outcomes = odds.outcomes(lacking)
-        charge(len(outcomes) * outcome_cost, _WHAT)
+        charge(_STATE_COST + len(outcomes) * outcome_cost, _WHAT)
         found = []
         for weight, left, wasted in outcomes:
             after = _after_spending(purse, spare, left, points + wasted * earn)

@@ -202,12 +202,12 @@ class EqualOdds(Odds):
         fewest, most = max(self.pack - held, 0), min(self.pack, missing)
         each = _OUTCOME_COST + 2 * short_division_cost(self.packs.bit_length())
         charge((most - fewest + 1) * each, "a draw with packs of this size")
-        packs = choose(missing, fewest) * choose(held, self.pack - fewest)
+        weight = self.unit * choose(missing, fewest) * choose(held, self.pack - fewest)
         for new in range(fewest, most + 1):
             old = self.pack - new
-            found.append((self.unit * packs, (missing - new,), old))
+            found.append((weight, (missing - new,), old))
             # The next term of C(missing, new) C(held, old), by their ratio.
-            packs = packs * ((missing - new) * old) // ((new + 1) * (held - old + 1))
+            weight = weight * ((missing - new) * old) // ((new + 1) * (held - old + 1))
         return [(weight, left, wasted) for weight, left, wasted in found if weight]
 
     @lazy

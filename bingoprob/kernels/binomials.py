@@ -11,6 +11,9 @@ from bingoprob.runtime.budget import charge, reserve
 from bingoprob.runtime.costs import gcd_cost, sum_cost
 
 _FREE_FACTORS = 100  # a coefficient with no more factors than this is not worth charging
+_LONG_DIVISIONS = (
+    3  # `math.comb` divides at each halving, in about the time of so many at full size
+)
 
 
 def choose(n: int, k: int) -> int:
@@ -20,7 +23,7 @@ def choose(n: int, k: int) -> int:
     factors = min(k, n - k)
     if factors > _FREE_FACTORS:
         bits = factors * ((n // factors).bit_length() + 2)  # C(n, k) <= (e n / k)^k
-        charge(gcd_cost(bits), "a binomial coefficient")
+        charge(_LONG_DIVISIONS * gcd_cost(bits), "a binomial coefficient")
     return math.comb(n, k)
 
 
