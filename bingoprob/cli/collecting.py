@@ -45,7 +45,7 @@ def _one_or_list(arguments: list[str], name: str) -> str | list[str]:
 
 
 def _banner(args: Namespace) -> Banner:
-    rules = values.given(args, "soft", "step", "hard", "guarantee", "spark", "ceiling")
+    rules = values.given(args, "soft", "step", "hard", "guarantee", "spark", "ceiling", "among")
     rate, featured = _rate_and_featured(args)
     if rate:
         rules["rate"] = _one_or_list(rate, "rate")

@@ -122,6 +122,7 @@ def _banner(parser: argparse.ArgumentParser) -> None:
     add("--hard", metavar="PULL", help="the pull that is certain")
     add("--featured", **_MANY, metavar="P", help="a top item's chance of it; or a list, by misses")
     add("--guarantee", action="store_const", const=True, help="a miss makes the next one featured")
+    add("--among", metavar="N", help="the featured items, of which only one is wanted")
     add("--spark", metavar="N", help="every N-th pull also buys a featured item")
     add("--ceiling", metavar="PULL", help="the pull that is featured if none has come yet")
     add("--items", metavar="N", help="the featured items wanted (default: 1)")

@@ -17,6 +17,8 @@ from bingoprob.gacha import laws, plan
 from bingoprob.gacha.presets import PRESETS, GameCounter, read_preset
 from bingoprob.gacha.renewals import ItemWait
 from bingoprob.gacha.rules import BannerRules, FeaturedRule, until_it_repeats
+from bingoprob.gacha.steps import BannerStep
+from bingoprob.markov.process import Process
 from bingoprob.numbers.exact import ONE, ZERO, Exact
 from bingoprob.public import Public
 from bingoprob.reading.arguments import (
@@ -70,6 +72,10 @@ class Banner(Recorded, metaclass=Public):
         The pull that gives a featured item if none has come yet. It works once.
     schedule : list of numbers, optional
         In place of `rate`: the rates by the total pull number, in a cycle that no hit restarts.
+    among : int
+        A featured item is one of this many, equally likely, and only one of them is wanted: `pulls`
+        and `items` count that one. Any of them meets the guarantee, restarts the misses and ends a
+        ceiling. A ceiling's pull gives one of them at random, and a spark gives the wanted one.
 
     Attributes
     ----------
@@ -91,6 +97,8 @@ class Banner(Recorded, metaclass=Public):
         The pull by which the first featured item comes.
     schedule : tuple of Exact or None
         The cycle of rates.
+    among : int
+        The featured items, of which one is wanted.
 
     Examples
     --------
@@ -106,6 +114,11 @@ class Banner(Recorded, metaclass=Public):
 
     >>> Banner("0.7%", spark=200).pulls().mean(digits=9)
     Decimal('107.802007')
+
+    One chosen item of three that are featured:
+
+    >>> Banner(1, featured="1/2", guarantee=True, among=3).pulls().mean()
+    Exact(9, 2)
     """
 
     rate: Chances | None
@@ -122,6 +135,7 @@ class Banner(Recorded, metaclass=Public):
     _misses: int | None = None
     _pulled: int = 0
     _preset: str | None = None
+    among: int = 1
 
     @job
     def __init__(
@@ -136,6 +150,7 @@ class Banner(Recorded, metaclass=Public):
         spark: CountLike | None = None,
         ceiling: CountLike | None = None,
         schedule: Iterable[NumberLike] | None = None,
+        among: CountLike = 1,
     ) -> None:
         if (rate is None) == (schedule is None):
             raise InputError("a Banner needs either a rate or a schedule, and not both")
@@ -148,6 +163,7 @@ class Banner(Recorded, metaclass=Public):
         fields["step"] = read_probability(step, "step")
         fields["featured"] = _read_chances(featured, "featured", "featured after {} misses", 0)
         fields["guarantee"] = read_flag(guarantee, "guarantee")
+        fields["among"] = read_count(among, "among (the number of featured items)", 1)
         if schedule is not None:
             listed = read_list(schedule, "schedule")
             fields["schedule"] = _read_chances(listed, "schedule", "the rate of pull {}", 1)
@@ -314,6 +330,7 @@ class Banner(Recorded, metaclass=Public):
             since=self._since,
             counter=featured.state(misses, self._guaranteed),
             pulled=self._pulled,
+            among=self.among,
         )
 
     def _is_one_fresh_wait(self, position: BannerRules) -> bool:
@@ -353,6 +370,7 @@ class Banner(Recorded, metaclass=Public):
             spark=self.spark,
             ceiling=self.ceiling,
             schedule=self.schedule,
+            among=None if self.among == 1 else self.among,
         )
 
     def _as_recipe(self) -> Recipe:
@@ -382,6 +400,11 @@ class Banner(Recorded, metaclass=Public):
         parts += self._position_in_words()
         return "; ".join(parts)
 
+    @property
+    def _counted(self) -> str:
+        """The word for the items that count."""
+        return "featured" if self.among == 1 else "wanted"
+
     def _rates_in_words(self) -> Iterator[str]:
         rates = in_runs(self._stated_rates(), "pulls")
         if self.schedule is not None:
@@ -406,8 +429,10 @@ class Banner(Recorded, metaclass=Public):
         counter = self._game_counter()
         if counter is not None:
             yield counter.name
+        if self.among > 1:
+            yield f"one of {short_repr(self.among)} equally likely featured items is wanted"
         if self.spark is not None:
-            yield f"every {short_repr(self.spark)} pulls also buy a featured item"
+            yield f"every {short_repr(self.spark)} pulls also buy a {self._counted} item"
         if self.ceiling is not None:
             yield f"pull {short_repr(self.ceiling)} is featured if none has come"
 
@@ -429,7 +454,7 @@ class Banner(Recorded, metaclass=Public):
         Parameters
         ----------
         items : int
-            The number of featured items wanted.
+            The number of featured items wanted. With `among`, copies of the wanted one.
 
         Returns
         -------
@@ -446,13 +471,13 @@ class Banner(Recorded, metaclass=Public):
         if isinstance(law, ItemWait) and not law.endless and self._is_one_fresh_wait(position):
             law = replace(law, formula=self._soft_pity_formula)
         noun = "item" if wanted == 1 else "items"
-        rules = Wording(f"pulls for {short_repr(wanted)} featured {noun}", self.rules)
+        rules = Wording(f"pulls for {short_repr(wanted)} {self._counted} {noun}", self.rules)
         recipe = self._as_recipe().then("pulls", wanted)
         return Distribution(law, rules, "pulls", _recipe=recipe)
 
     @job
     def items(self, pulls: CountLike) -> Distribution:
-        """The featured items that come in some more pulls.
+        """The featured items that come in some more pulls; with `among`, the wanted ones.
 
         Parameters
         ----------
@@ -472,8 +497,40 @@ class Banner(Recorded, metaclass=Public):
         """
         budget = read_count(pulls, "pulls")
         law = laws.items_in(self._position(), budget)
-        rules = Wording(f"featured items in {short_repr(budget)} pulls", self.rules)
+        rules = Wording(f"{self._counted} items in {short_repr(budget)} pulls", self.rules)
         return Distribution(law, rules, "items", _recipe=self._as_recipe().then("items", budget))
+
+    @job
+    def process(self) -> Process:
+        """The banner from now on, as a rule to build on: a step is one pull.
+
+        A move's amount is the wanted items that its pull brings, with any that a spark buys. So
+        ``step(state)`` lists triples of the next state, its chance and those items.
+
+        Returns
+        -------
+        Process
+
+        Notes
+        -----
+        A state is a named tuple. Its `since`, `misses` and `guaranteed` are as in `given`, and the
+        counts stop where more would change nothing. `to_spark` and `to_ceiling` are the pulls left
+        until those, and `in_schedule` is the pulls made in this cycle; each is None where it does
+        not apply.
+
+        Examples
+        --------
+        >>> pull = Banner("10%", hard=3, featured="1/2", guarantee=True).process()
+        >>> for move in pull.step(pull.start):
+        ...     print(*move)
+        (since=1, misses=0, guaranteed=False) 9/10 0
+        (since=0, misses=1, guaranteed=True) 1/20 0
+        (since=0, misses=0, guaranteed=False) 1/20 1
+        >>> pull.total(steps=6).sf(0)
+        Exact(1, 1)
+        """
+        step = BannerStep(self._position(), self.rules)
+        return Process(step.start, step)
 
     def given(
         self,

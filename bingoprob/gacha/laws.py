@@ -1,6 +1,6 @@
 """From a banner's rules to the laws of its pulls and its items.
 
-A featured item either drops by chance, or is bought by a spark at a fixed pull. The plan picks a
+A wanted item either drops by chance, or is bought by a spark at a fixed pull. The plan picks a
 model for the drops, and the sparks are then added to any of them in the same way.
 """
 
@@ -17,7 +17,7 @@ from bingoprob.distributions.scaled import scale
 from bingoprob.distributions.search import first_true
 from bingoprob.gacha import plan
 from bingoprob.gacha.counters import MixedItems, MixedPulls, top_items_needed
-from bingoprob.gacha.renewals import Items, ItemWait, Pulls, item_wait
+from bingoprob.gacha.renewals import Items, ItemWait, Pulls, item_wait, wanted_wait
 from bingoprob.gacha.rules import BannerRules, BannerState, items_won
 from bingoprob.kernels.binomial_sums import BinomialMixture
 from bingoprob.markov.chain import Chain
@@ -42,12 +42,15 @@ def items_in(rules: BannerRules, pulls: int) -> Law:
 
 
 def _item_waits(rules: BannerRules) -> tuple[ItemWait, ItemWait]:
-    """The waits for the next featured item, and for each later one."""
+    """The waits for the next wanted item, and for each later one."""
     now = rules.featured.chances_by_misses(rules.counter)
     afresh = rules.featured.chances_by_misses(0)
-    first = item_wait(rules.rates, rules.since, now, rules.scale, rules.ceiling)
-    later = item_wait(rules.rates, 0, afresh, rules.scale, 0)
-    return first, later
+    scale = rules.scale * rules.among
+    first = item_wait(rules.rates, rules.since, now, scale, rules.ceiling)
+    later = item_wait(rules.rates, 0, afresh, scale, 0)
+    if rules.among == 1:
+        return first, later
+    return wanted_wait(first, later, rules.among), wanted_wait(later, later, rules.among)
 
 
 def _top_waits(rules: BannerRules) -> tuple[ItemWait, ItemWait]:
@@ -58,7 +61,7 @@ def _top_waits(rules: BannerRules) -> tuple[ItemWait, ItemWait]:
 
 
 def _pulls_for_drops(rules: BannerRules, items: int) -> Law:
-    """The pulls until that many featured items have dropped."""
+    """The pulls until that many wanted items have dropped."""
     if items == 0:
         return Finite.certain(0)
     route = plan.model(rules, counts_items=False)
@@ -78,10 +81,10 @@ def _pulls_for_drops(rules: BannerRules, items: int) -> Law:
 
 
 def _drops_in(rules: BannerRules, pulls: int) -> Law:
-    """The featured items that drop in that many pulls."""
+    """The wanted items that drop in that many pulls."""
     route = plan.model(rules, counts_items=True)
     if route == "binomial":
-        return _binomial(pulls, rules.rates[0] * rules.featured.chances[0])
+        return _binomial(pulls, rules.rates[0] * rules.featured.chances[0] / rules.among)
     if route == "chain":
         return _drops_by_chain(rules, pulls)
     if route == "top_items":

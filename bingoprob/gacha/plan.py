@@ -40,7 +40,8 @@ def model(rules: BannerRules, counts_items: bool) -> str:
         fitting.append("binomial")
     if featured.renews:
         fitting.append("renewal")
-    if rules.rates[-1] == 1 and featured.last_chance == 1 and rules.ceiling == 0:
+    bounded = rules.rates[-1] == 1 and featured.last_chance == 1 and rules.among == 1
+    if bounded and rules.ceiling == 0:
         fitting.append("top_items")  # it mixes over a finite number of finite waits
     return prefer(*fitting, "chain")
 

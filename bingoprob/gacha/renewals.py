@@ -91,6 +91,22 @@ def _featured_item(
     return RationalFunction.of(numerator, denominator, scale, decays)
 
 
+def _wanted_item(first: RationalFunction, later: RationalFunction, among: int) -> RationalFunction:
+    """Featured items have the pgfs A and then G, and each is wanted with chance p = 1 / among.
+
+    The wait is a geometric number of them, with the pgf p A / (1 - (1 - p) G). The scale has
+    `among` as a factor of its own, so that p A and p G have integer coefficients.
+    """
+    a_numerator, a_denominator = first.polynomials()
+    g_numerator, g_denominator = later.polynomials()
+    numerator = a_numerator.quo_ground(among)
+    denominator = g_denominator - g_numerator.quo_ground(among) * (among - 1)
+    if a_denominator != g_denominator:  # or else they cancel
+        numerator = multiply(numerator, g_denominator)
+        denominator = multiply(denominator, a_denominator)
+    return RationalFunction.of(numerator, denominator, first.scale, first.rates | later.rates)
+
+
 def _with_ceiling(wait: RationalFunction, ceiling: int) -> RationalFunction:
     """The pgf of min(X, ceiling)."""
     cdf = [*wait.running_totals(ceiling), wait.scale**ceiling]
@@ -224,6 +240,35 @@ def item_wait(
     if ceiling > 0 and (endless or ceiling < function.start):
         return ItemWait(_with_ceiling(function, ceiling), False, gapless=gapless)
     return ItemWait(function, endless, gapless=gapless, pity=HardPity.of(rates, since, chances))
+
+
+@dataclass(frozen=True, kw_only=True)
+class WantedWait(ItemWait):
+    """The pulls for one of `among` featured items, whose waits are `first` and then `later`."""
+
+    first: ItemWait = field(compare=False)
+    later: ItemWait = field(compare=False)
+    among: int = field(compare=False)
+
+    @property
+    def _has_long_parts(self) -> bool:
+        """Whether its own terms are many, where the featured items have short formulas."""
+        return not super().concise and self.first.concise and self.later.concise
+
+    @property
+    def concise(self) -> bool:
+        return super().concise or self._has_long_parts
+
+    def pgf(self, z: Expression) -> Expression:
+        if z.is_number or not self._has_long_parts:
+            return super().pgf(z)
+        return self.first.pgf(z) / (self.among - (self.among - 1) * self.later.pgf(z))
+
+
+def wanted_wait(first: ItemWait, later: ItemWait, among: int) -> WantedWait:
+    function = _wanted_item(first.function, later.function, among)
+    gapless = first.gapless and later.gapless  # any pull may then bring a featured item
+    return WantedWait(function, True, gapless=gapless, first=first, later=later, among=among)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from bingoprob.numbers.exact import ONE, Exact
 from bingoprob.stored import Stored
 
 # The place in the schedule, pulls since a top item, the counter's state, pulls left to the ceiling
-# or 0, and the featured items so far.
+# or 0, and the wanted items so far.
 BannerState = tuple[int, int, int, int, int]
 
 
@@ -111,7 +111,8 @@ class BannerRules(Stored):
     """A pull's rate is `schedule` by its total number plus `rates` by the pulls since a top item.
 
     The schedule is a cycle, and the last of the rates repeats. `ceiling` is counted from now, and
-    is 0 if there is none. `counter` is a state of `featured`.
+    is 0 if there is none. `counter` is a state of `featured`. Of `among` featured items, one is
+    wanted.
     """
 
     rates: tuple[Exact, ...]
@@ -122,6 +123,7 @@ class BannerRules(Stored):
     since: int
     counter: int
     pulled: int
+    among: int = 1
 
     @property
     def rate_scale(self) -> int:
@@ -130,7 +132,7 @@ class BannerRules(Stored):
 
     @property
     def scale(self) -> int:
-        """A denominator for every chance of one pull."""
+        """A denominator for every chance of one pull, where all featured items count alike."""
         return self.rate_scale * math.lcm(*(chance.denominator for chance in self.featured.chances))
 
     def sparks(self, pulls: int) -> int:
@@ -147,7 +149,7 @@ class BannerRules(Stored):
         return place, min(self.since, len(self.rates) - 1), self.counter, self.ceiling, 0
 
     def pull(self, state: BannerState) -> list[tuple[BannerState, Exact]]:
-        """The banner as a Markov chain: no top item, another top item, or the featured one."""
+        """The banner as a Markov chain: no top item, a miss, or a featured item, wanted or not."""
         place, since, counter, ceiling, items = state
         rate = self.rates[since]
         chance = self.featured.chances[counter]
@@ -157,10 +159,13 @@ class BannerRules(Stored):
         if ceiling == 1:
             rate = chance = ONE
         ceiling = max(ceiling - 1, 0)
+        featured = rate * chance
+        wanted = featured / self.among
         return [
             ((place, min(since + 1, len(self.rates) - 1), counter, ceiling, items), 1 - rate),
-            ((place, 0, self.featured.on_miss[counter], ceiling, items), rate * (1 - chance)),
-            ((place, 0, self.featured.on_win[counter], 0, items + 1), rate * chance),
+            ((place, 0, self.featured.on_miss[counter], ceiling, items), rate - featured),
+            ((place, 0, self.featured.on_win[counter], 0, items), featured - wanted),
+            ((place, 0, self.featured.on_win[counter], 0, items + 1), wanted),
         ]
 
 

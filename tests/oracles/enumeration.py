@@ -208,21 +208,24 @@ def album_distinct(album, draws):
 
 def _gacha_moves(gacha):
     def moves(state):
-        since, sure, items, misses, total = state
+        since, sure, items, misses, total, has_come = state
         total += 1
         rate, featured = gacha.rate(since + 1, total), gacha.chance(misses, sure)
-        if gacha.at_ceiling(total, items):
+        if gacha.at_ceiling(total, has_come):
             rate = featured = 1
         items += gacha.bought(total)
-        yield 1 - rate, (since + 1, sure, items, misses, total)
-        yield rate * featured, (0, False, items + 1, 0, total)
-        yield rate * (1 - featured), (0, False, items, min(misses + 1, 4), total)
+        has_come = has_come or gacha.bought(total)
+        yield 1 - rate, (since + 1, sure, items, misses, total, has_come)
+        for item in range(gacha.among):
+            after = 0, False, items + (item == 0), 0, total, True
+            yield Fraction(rate * featured, gacha.among), after
+        yield rate * (1 - featured), (0, False, items, min(misses + 1, 4), total, has_come)
 
     return moves
 
 
 def _gacha_start(gacha):
-    return {(gacha.since, gacha.guaranteed, 0, gacha.misses, gacha.pulled): 1}
+    return {(gacha.since, gacha.guaranteed, 0, gacha.misses, gacha.pulled, False): 1}
 
 
 def gacha_pulls(gacha, items, horizon):

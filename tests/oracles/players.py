@@ -121,7 +121,7 @@ def _rate(gacha, pull, total):
 
 
 def gacha_arrivals(gacha, rng):
-    """The pulls on which featured items come."""
+    """The pulls on which wanted items come."""
     since, sure, misses, items = gacha.since, gacha.guaranteed, gacha.misses, 0
     for pull in count(1):
         since, total = since + 1, gacha.pulled + pull
@@ -129,7 +129,7 @@ def gacha_arrivals(gacha, rng):
         if ceiling or rng.random() < _rate(gacha, since, total if gacha.scheduled else 1):
             won = ceiling or rng.random() < gacha.chance(misses, sure)
             since, sure, misses, items = 0, False, 0 if won else misses + 1, items + won
-            if won:
+            if won and (gacha.among == 1 or rng.randrange(gacha.among) == 0):
                 yield pull
         if gacha.bought(total):
             items += 1

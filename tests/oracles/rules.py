@@ -164,6 +164,7 @@ class Gacha:
     scheduled: bool = False  # whether the rates go by the total pull number, in a cycle
     misses: int = 0
     pulled: int = 0
+    among: int = 1  # the featured items; the first is the wanted one
 
     def rate(self, pull, total=1):
         if pull == self.hard:
@@ -176,9 +177,9 @@ class Gacha:
         listed = self.featured if isinstance(self.featured, tuple) else (self.featured,)
         return 1 if sure or (misses and self.guarantee) else listed[min(misses, len(listed) - 1)]
 
-    def at_ceiling(self, total, items):
+    def at_ceiling(self, total, has_come):
         bought_before = self.spark and self.pulled >= self.spark
-        return total == self.ceiling and not items and not bought_before
+        return total == self.ceiling and not has_come and not bought_before
 
     def bought(self, total):
         return bool(self.spark) and total % self.spark == 0

@@ -92,7 +92,7 @@ def gachas(draw, longest=5):
 
 @st.composite
 def modern_gachas(draw, longest=5):
-    """With any of a list of featured chances, a spark, a ceiling and a schedule."""
+    """With any of a list of featured chances, a spark, a ceiling, a schedule and `among`."""
     gacha, sometimes = draw(gachas(longest)), st.none() | st.integers(1, 2 * longest)
     if draw(st.booleans()):
         first = draw(st.lists(chances | st.just(Fraction(0)), max_size=3))
@@ -102,6 +102,7 @@ def modern_gachas(draw, longest=5):
     if draw(st.booleans()) and any(gacha.rates):
         gacha = replace(gacha, scheduled=True, since=0 if 1 in gacha.rates else gacha.since)
         assume(all(gacha.rate(gacha.since, t) < 1 for t in range(4)) or not gacha.since)
+    gacha = replace(gacha, among=draw(st.sampled_from([1, 2, 1, 3])))
     return replace(
         gacha, spark=draw(sometimes), ceiling=draw(sometimes), pulled=draw(st.integers(0, 4))
     )
@@ -184,4 +185,5 @@ def banner_of(gacha):
             guarantee=gacha.guarantee,
             spark=gacha.spark,
             ceiling=gacha.ceiling,
+            among=gacha.among,
         ).given(gacha.since, gacha.guaranteed, gacha.misses, gacha.pulled)
