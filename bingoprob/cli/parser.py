@@ -103,7 +103,7 @@ def _collect(parser: argparse.ArgumentParser) -> None:
     add("size", nargs="?", help="the number of kinds")
     add("--weights", **_MANY, metavar="W", help="relative odds; 20x50 is 50 kinds of weight 20")
     add("--blank", metavar="P", help="the chance that a draw gives nothing")
-    add("--copies", default=1, metavar="N", help="the copies needed of each kind")
+    add("--copies", **_MANY, metavar="N", help="wanted of each kind; or a list, such as 2,1,0")
     add("--pack", default=1, metavar="N", help="distinct kinds in each draw")
     add("--need", metavar="N", help="stop at this many kinds (default: all)")
     add("--distinct", metavar="DRAWS", help="instead: the kinds held after this many draws")

@@ -5,8 +5,9 @@ from __future__ import annotations
 import copy
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
+from itertools import repeat
 
 from bingoprob.collecting import plan
 from bingoprob.collecting.laws import Occupancy, held_with_pity, wait_for, wait_with_pity
@@ -42,6 +43,8 @@ from bingoprob.runtime.costs import SECOND
 _WORK_FOR_A_WARNING = SECOND / 10
 _LONGEST_TO_TYPE = 10**40
 
+Copies = int | tuple[int, ...]
+
 
 @dataclass(frozen=True, init=False, repr=False)
 class Collection(Recorded, metaclass=Public):
@@ -50,14 +53,16 @@ class Collection(Recorded, metaclass=Public):
     Parameters
     ----------
     size : int, optional
-        The number of kinds. It may be left out if `weights` are given.
+        The number of kinds. It may be left out if `weights` or a list of `copies` are given.
     weights : list of numbers, optional
         Relative weights, one for each kind, such as 3, "1/8" or "2.5%". By default all are equal.
     blank : number, optional
         The probability that a draw gives nothing; by default 0. For drop rates that total less
         than 1, it is the rest.
-    copies : int
-        A kind is held once this many copies of it are. It does not go with `pack` or `pity`.
+    copies : int or list of int
+        A kind is held once this many copies of it are. A list has a count for each kind, where 0
+        is a kind that is not wanted, and is held from the start. A count above 1 does not go with
+        `pack` or `pity`.
     pack : int
         The distinct kinds in a pack, which counts as one draw. The weights must be equal.
     pity : Pity, optional
@@ -71,8 +76,8 @@ class Collection(Recorded, metaclass=Public):
         The relative weights, if any were given.
     blank : Exact
         The probability that a draw gives nothing.
-    copies : int
-        The copies wanted of each kind.
+    copies : int or tuple of int
+        The copies wanted of each kind. A list of equal counts from 1 up is kept as that number.
     pack : int
         The kinds in a draw.
     pity : Pity or None
@@ -86,12 +91,17 @@ class Collection(Recorded, metaclass=Public):
     Decimal('966.401')
     >>> Collection(36, pity=Pity(cost=10)).draws().support()
     (36, 351)
+
+    One, three and six copies of three drops, and none of the fourth:
+
+    >>> Collection(weights=[1, 2, 5, 92], copies=[1, 3, 6, 0]).draws().mean(digits=8)
+    Decimal('195.79341')
     """
 
     size: int
     weights: tuple[Exact, ...] | None
     blank: Exact
-    copies: int
+    copies: Copies
     pack: int
     pity: Pity | None
     _owned: int = 0
@@ -105,19 +115,20 @@ class Collection(Recorded, metaclass=Public):
         *,
         weights: Iterable[NumberLike] | None = None,
         blank: NumberLike = OMITTED,
-        copies: CountLike = 1,
+        copies: CountLike | Iterable[CountLike] = 1,
         pack: CountLike = 1,
         pity: Pity | None = None,
     ) -> None:
         relative = None
         if weights is not None:
             relative = _read_weights(weights, no_blank=isinstance(blank, Omitted))
-        kinds = _read_size(size, relative)
+        wanted = _read_copies(copies)
+        kinds = _read_size(size, relative, wanted)
         vars(self).update(
             size=kinds,
             weights=relative,
             blank=read_probability(blank, "blank"),
-            copies=read_count(copies, "copies", 1),
+            copies=_as_one_count(wanted),
             pack=read_count(pack, "pack (it holds distinct kinds)", 1, kinds),
             pity=read_pity(pity),
         )
@@ -126,10 +137,11 @@ class Collection(Recorded, metaclass=Public):
     def _check(self) -> None:
         if self.blank == 1:
             raise InputError("blank must be below 1, or nothing is ever drawn")
+        several = max(self.copies) > 1 if isinstance(self.copies, tuple) else self.copies > 1
         for clash, first, second in (
             (self.pack > 1 and self._weighted, "pack", "unequal weights"),
-            (self.pack > 1 and self.copies > 1, "pack", "copies"),
-            (self.pity is not None and self.copies > 1, "pity", "copies"),
+            (self.pack > 1 and several, "pack", "copies"),
+            (self.pity is not None and several, "pity", "copies"),
         ):
             if clash:
                 raise InputError(
@@ -140,6 +152,10 @@ class Collection(Recorded, metaclass=Public):
     @property
     def _weighted(self) -> bool:
         return self.weights is not None and any(w != self.weights[0] for w in self.weights)
+
+    @property
+    def _kinds_differ(self) -> bool:
+        return self._weighted or isinstance(self.copies, tuple)
 
     def __repr__(self) -> str:
         return f"<Collection: {self._rules()}>"
@@ -157,7 +173,11 @@ class Collection(Recorded, metaclass=Public):
             parts = [f"{short_repr(self.size)} kinds, equally likely"]
         if self.pack > 1:
             parts.append(f"packs of {short_repr(self.pack)} distinct kinds")
-        if self.copies > 1:
+        if isinstance(self.copies, tuple):
+            parts.append(f"copies wanted {in_runs(map(Exact, self.copies), 'kinds')}")
+            if 0 in self.copies:
+                parts.append("a kind that is not wanted counts as held")
+        elif self.copies > 1:
             parts.append(f"{short_repr(self.copies)} copies of each")
         if self.blank > 0:
             parts.append(f"a draw is blank with chance {self.blank}")
@@ -175,7 +195,7 @@ class Collection(Recorded, metaclass=Public):
         options: dict[str, object] = {"weights": self.weights}
         if self.blank > 0:
             options["blank"] = self.blank
-        if self.copies > 1:
+        if self.copies != 1:
             options["copies"] = self.copies
         if self.pack > 1:
             options["pack"] = self.pack
@@ -201,13 +221,28 @@ class Collection(Recorded, metaclass=Public):
         return Purse(pity, self._points)
 
     def _odds(self) -> Odds:
-        missing = self.size - self._owned
-        if missing == 0 or (self.copies == 1 and not self._weighted):
-            return EqualOdds(self.size, missing, self.pack, self.blank)
-        if self.weights is not None and self._weighted:
-            held = Counter(self.weights[i] for i in self._owned_indices)
-            return UnequalOdds.of(Counter(self.weights) - held, held, self.blank, self.copies)
-        return UnequalOdds.of({ONE: missing}, {ONE: self._owned}, self.blank, self.copies)
+        if self._owned == self.size:
+            return EqualOdds(self.size, 0, self.pack, self.blank)
+        missing, held = self._classes()
+        single = all(copies == 1 for _, copies in missing)
+        if not missing or (single and not self._weighted):
+            return EqualOdds(self.size, missing.total(), self.pack, self.blank)
+        return UnequalOdds.of(missing, held, self.blank)
+
+    def _classes(self) -> tuple[Counter[tuple[Exact, int]], Counter[Exact]]:
+        """The missing kinds by weight and copies, and the held kinds by weight."""
+        if isinstance(self.copies, int) and not self._weighted:  # there may be too many to list
+            missing = Counter({(ONE, self.copies): self.size - self._owned})
+            return missing, Counter({ONE: self._owned})
+        weights = self.weights or repeat(ONE, self.size)
+        wanted = self.copies if isinstance(self.copies, tuple) else repeat(self.copies)
+        missing, held = Counter(), Counter[Exact]()
+        for index, (weight, copies) in enumerate(zip(weights, wanted)):
+            if copies == 0 or index in self._owned_indices:
+                held[weight] += 1
+            else:
+                missing[weight, copies] += 1
+        return missing, held
 
     @job
     def draws(self, need: CountLike | None = None) -> Distribution:
@@ -216,7 +251,8 @@ class Collection(Recorded, metaclass=Public):
         Parameters
         ----------
         need : int, optional
-            How many kinds must be held, with those already owned. The default is all.
+            How many kinds must be held, with those already owned and those not wanted. The
+            default is all.
 
         Returns
         -------
@@ -230,11 +266,12 @@ class Collection(Recorded, metaclass=Public):
         goal = self.size
         if need is not None:
             goal = read_count(need, "need", 0, self.size)
-        new = max(goal - self._owned, 0)
+        odds = self._odds()
+        new = max(goal - (self.size - odds.missing), 0)
         if self.pity is None:
-            law = wait_for(self._odds(), new)
+            law = wait_for(odds, new)
         else:
-            law = wait_with_pity(self._odds(), self._purse(self.pity), new)
+            law = wait_with_pity(odds, self._purse(self.pity), new)
         rules = Wording(f"{self._unit} until {short_repr(goal)} are held", self._rules())
         if goal < self.size:
             recipe = self._as_recipe().then("draws", need=goal)
@@ -244,7 +281,7 @@ class Collection(Recorded, metaclass=Public):
 
     @job
     def distinct(self, draws: CountLike) -> Distribution:
-        """The kinds held after some more draws, with those owned and those bought.
+        """The kinds held after some more draws, with those owned, bought or not wanted.
 
         Parameters
         ----------
@@ -261,11 +298,13 @@ class Collection(Recorded, metaclass=Public):
         Decimal('355.25')
         """
         made = read_count(draws, "draws")
+        odds = self._odds()
+        held = self.size - odds.missing
         law: Law
         if self.pity is None:
-            law = Occupancy(self._odds(), made, self._owned)
+            law = Occupancy(odds, made, held)
         else:
-            law = held_with_pity(self._odds(), self._purse(self.pity), made, self._owned)
+            law = held_with_pity(odds, self._purse(self.pity), made, held)
         rules = Wording(f"kinds held after {short_repr(made)} {self._unit}", self._rules())
         return Distribution(law, rules, "kinds", _recipe=self._as_recipe().then("distinct", made))
 
@@ -277,8 +316,8 @@ class Collection(Recorded, metaclass=Public):
         Parameters
         ----------
         owned : int or list of int
-            How many kinds are held or, where weights differ, their 0-based indices. With `copies`,
-            those kinds are complete and the others have no copy yet.
+            How many kinds are held or, where weights or copies differ, their 0-based indices. With
+            `copies`, those kinds are complete and the others have no copy yet.
         points : int
             The pity points in hand.
 
@@ -297,32 +336,62 @@ class Collection(Recorded, metaclass=Public):
             count = len(indices)
         else:
             count = read_count(owned, "owned", 0, self.size)
-            if self._weighted and 0 < count < self.size:
+            if self._kinds_differ and 0 < count < self.size:
+                unequal = "weights" if self._weighted else "copies"
                 raise InputError(
-                    f"with unequal weights it matters which {count} kinds are owned",
+                    f"with unequal {unequal} it matters which {count} kinds are owned",
                     mends=[Mend("give their indices, as in {}", "owned", [0, 2])],
                 )
         later = copy.copy(self)
         vars(later).update(
             _owned=count,
-            _owned_indices=frozenset(indices if self._weighted else ()),
+            _owned_indices=frozenset(indices if self._kinds_differ else ()),
             _points=read_points(points, self.pity),
         )
         return later
 
 
-def _read_size(size: object, weights: tuple[Exact, ...] | None) -> int:
-    if size is None:
-        if weights is None:
-            hint = Mend("or give {}", "weights", "[...]")
-            raise InputError("a Collection needs its size", mends=[hint])
-        return len(weights)
+def _read_size(size: object, weights: tuple[Exact, ...] | None, copies: Copies) -> int:
     if is_list(size):
         raise InputError("size is a count", mends=[Mend("for a list write {}", "weights", "[...]")])
-    kinds = read_count(size, "size", 1)
+    if size is not None:
+        kinds = read_count(size, "size", 1)
+    elif weights is not None:
+        kinds = len(weights)
+    elif isinstance(copies, tuple):
+        kinds = len(copies)
+    else:
+        hint = Mend("or give {}", "weights", "[...]")
+        raise InputError("a Collection needs its size", mends=[hint])
     if weights is not None and len(weights) != kinds:
         raise InputError(f"size is {short_repr(kinds)} but there are {len(weights)} weights")
+    if isinstance(copies, tuple) and len(copies) != kinds:
+        raise InputError(
+            f"there are {short_repr(kinds)} kinds but copies lists {len(copies)}: give a count for "
+            "each kind, with 0 for one that is not wanted"
+        )
     return kinds
+
+
+def _read_copies(copies: object) -> Copies:
+    if isinstance(copies, Mapping | Set):
+        raise InputError(
+            f"copies must be a number, or a list in the kinds' order, not {short_repr(copies)}"
+        )
+    if not is_list(copies):
+        return read_count(copies, "copies", 1)
+    entries = read_list(copies, "copies")
+    if not entries:
+        raise InputError("the list for copies must not be empty")
+    plan.charge_copies(len(entries))
+    return tuple(read_count(entry, f"copies[{i}]") for i, entry in enumerate(entries))
+
+
+def _as_one_count(copies: Copies) -> Copies:
+    """A list of equal counts is that number, if `copies` could be given so."""
+    if isinstance(copies, tuple) and min(copies) == max(copies) > 0:
+        return copies[0]
+    return copies
 
 
 def _read_indices(owned: object, size: int) -> list[int]:

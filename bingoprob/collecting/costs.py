@@ -50,22 +50,25 @@ class SeriesSize(NamedTuple):
 
 @cached(2)
 def product_series(odds: UnequalOdds, by_count: bool) -> SeriesSize:
-    """The series as a product over the classes; `by_count` keeps each size of set apart."""
+    """The series as a product over the batches; `by_count` keeps each size of set apart."""
     subsets, products = 1.0, 0.0
-    total_weight, kinds = 0, 0
-    for weight, count in odds.classes:
-        total_weight += weight * count
+    total_weight, kinds, copies = 0, 0, 0
+    rarest, _ = odds.classes[0]
+    for batch in odds.batches:
+        count, classes, most = batch.kinds, len(batch.by_copies), max(batch.by_copies)
+        total_weight += batch.weight * count
         kinds += count
+        copies += batch.copies
         # Sets of one weight share a term, unless their sizes differ and are kept apart.
         sums = as_float(total_weight // odds.common_weight + 1)
-        if by_count and kinds > count:
+        if by_count and batch.weight > rarest:
             sums *= kinds // 4 + 1
         # A set has a term for each number of draws that may fall on it.
-        degrees = as_float(kinds * (odds.copies - 1) // 2 + 1)
-        own_degrees = min(odds.copies, count * odds.copies / 4 + 1)
+        degrees = as_float((copies - kinds) // 2 + 1)
+        own_degrees = min(most, batch.copies / 4 + 1) * classes * (classes + 1) / 2
         products += as_float(subsets * (count + 1)) * degrees * own_degrees
         subsets = min(subsets * as_float(count + 1), sums)
-    bits = odds.missing * odds.copies * odds.copies.bit_length()
+    bits = odds.all_copies * odds.most_copies.bit_length()
     terms = subsets * degrees
     multiplying = products * (_PAIR_OF_TERMS + product_cost(bits, _SMALL_FACTOR_BITS))
     finishing = terms * (_FINISHED_TERM + product_cost(bits, bits))
@@ -119,7 +122,7 @@ def bonferroni_value(odds: Odds, new: int, draws: int) -> float:
 
 
 def unequal_series_value(odds: UnequalOdds, series: SeriesSize) -> float:
-    degrees = odds.missing * (odds.copies - 1)
+    degrees = odds.all_copies - odds.missing
     return _UNEQUAL_VALUE + series.terms * _UNEQUAL_TERM + degrees * _DEGREE_OF_COPIES
 
 
@@ -151,7 +154,7 @@ def subset_sums_moment(odds: UnequalOdds, series: SeriesSize) -> float:
 
 def first_sum(odds: UnequalOdds, j: int) -> SeriesSize:
     """S_j by itself, from the j-tuples of classes."""
-    terms = as_float(len(odds.classes) * odds.copies) ** j
+    terms = as_float(sum(odds.class_copies)) ** j
     return SeriesSize(terms, terms * (_FIRST_SUM_TERM + odds.scale.bit_length() / 50))
 
 

@@ -50,6 +50,7 @@ _DEEP_TAIL = 400  # past this precision one closed form is cheaper than a pass o
 
 # The work of single steps.
 _READING_A_WEIGHT = 13
+_READING_A_COUNT = 1
 _PRODUCT_OF_TERMS = 0.3  # the least that `multiply` charges for a pair of terms
 _SUM_IN_A_SET = 0.2
 _EQUAL_TERM = 2  # a term of the series for equal odds, apart from its arithmetic
@@ -69,9 +70,9 @@ _PITY = "following every state of this pity model"
 def _features(odds: UnequalOdds) -> str:
     """What makes this collection hard, for a refusal."""
     features = []
-    if len(odds.classes) > 1:
+    if not odds.has_one_weight:
         features.append("these weights")
-    if odds.copies > 1:
+    if odds.most_copies > 1:
         features.append("this many copies")
     if not features:
         features.append("this size")
@@ -80,6 +81,10 @@ def _features(odds: UnequalOdds) -> str:
 
 def charge_weights(count: int) -> None:
     charge(_READING_A_WEIGHT * count, "these weights")
+
+
+def charge_copies(count: int) -> None:
+    charge(_READING_A_COUNT * count, "this list of copies")
 
 
 # The series of inclusion and exclusion.
@@ -98,10 +103,11 @@ def _afford_product(odds: UnequalOdds, by_count: bool) -> None:
     what = _features(odds)
     limit_size(_fewest_sums(odds), _MOST_SUMS, what, "distinct sums of weights")
     sums, work = {0}, 0.0
-    for weight, kinds in odds.classes:
-        # A class has a term for each number j of short kinds, and for 0 to j (copies - 1) draws.
-        terms = as_float((kinds + 1) * (kinds * (odds.copies - 1) + 2) // 2)
-        bits = kinds * odds.copies * (odds.copies - 1).bit_length()
+    for batch in odds.batches:
+        # It has a term for each number j of short kinds, and for 0 to j (copies - 1) draws.
+        weight, kinds = batch.weight, batch.kinds
+        terms = as_float((kinds + 1) * (batch.copies - kinds + 2) // 2)
+        bits = sum(n * copies * (copies - 1).bit_length() for copies, n in batch.by_copies.items())
         work += len(sums) * terms * _PRODUCT_OF_TERMS
         afford(work, what)
         reserve(terms * (_POLYNOMIAL_TERM_BYTES + bits // 4), what)
@@ -132,7 +138,7 @@ def _charge_equal_series(odds: EqualOdds, new: int) -> None:
 def _best_series(odds: UnequalOdds, new: int) -> tuple[str, costs.SeriesSize]:
     """The cheaper way to the series of a wait, and its size."""
     ways = {"every_count": costs.product_series(odds, new < odds.missing)}
-    if odds.copies == 1:
+    if odds.most_copies == 1:
         ways["subset_sums"] = costs.subset_sums(odds, new)
     route = cheapest_route(**{name: series.work for name, series in ways.items()})
     return route, ways[route]
@@ -196,13 +202,15 @@ def _unequal_shortfall(odds: UnequalOdds, new: int, draws: int, asked: int, bits
 
 def _is_far_tail(odds: UnequalOdds, draws: int, bits: int) -> bool:
     """Whether S_1 is below e^(-bits / 2). It is also the relative error of stopping at S_1."""
-    turns = costs.turnovers(odds, draws)
-    log_short = as_float(odds.copies - 1) * math.log1p(turns) - turns  # for the rarest kind
+    log_short = -math.inf  # for the kind that is likeliest to be short
+    for copies, turnover in odds.turnover_by_copies.items():
+        turns = as_float(draws) / as_float(turnover)
+        log_short = max(log_short, as_float(copies - 1) * math.log1p(turns) - turns)
     return math.log(odds.missing) + log_short < -bits / 2
 
 
 def _stepping_work(odds: UnequalOdds, new: int, draws: int) -> float | None:
-    if odds.copies > 1:  # its terms are not plain powers
+    if odds.most_copies > 1:  # its terms are not plain powers
         return None
     _, series = _best_series(odds, new)
     return costs.stepped_series(odds, series, draws)
@@ -304,7 +312,7 @@ def held_moments(odds: Odds, order: int, draws: int) -> str:
     if order <= FIRST_SUMS:
         # Tuples of one total weight share a term for each number of draws.
         heaviest, _ = odds.classes[-1]
-        sums = as_float(order * heaviest // odds.common_weight * (order * odds.copies))
+        sums = as_float(order * heaviest // odds.common_weight * (order * odds.most_copies))
         each = _TAIL_TERM_BYTES + odds.scale.bit_length() // 2
         reserve(min(series.terms, sums) * each, _features(odds))
     else:

@@ -146,9 +146,9 @@ def _mixed(odds: UnequalOdds, mean: int, short: bool, limit: int) -> Mixed:
     """Counts the kinds that are `short`, or else those that are complete, up to `limit`."""
     bits = rounded_bits()
     parts = []
-    for weight, kinds in odds.classes:
+    for (weight, kinds), copies in zip(odds.classes, odds.class_copies):
         law = _poisson(mean * weight, odds.scale, bits)
-        parts.append(_copies_of(_one_kind(law, odds.copies, short, limit), kinds, limit, bits))
+        parts.append(_copies_of(_one_kind(law, copies, short, limit), kinds, limit, bits))
     if odds.idle > 0:
         law = _poisson(mean * odds.idle, odds.scale, bits)
         parts.append(Joint({(0, made): weight for made, weight in law.items()}, 0))

@@ -95,8 +95,9 @@ def _unreached(odds: UnequalOdds, new: int, start: int, step: int, nodes: int) -
     values = []
     for t in range(start, start + nodes * step, step):
         short = decays
-        if odds.copies > 1:
-            short = [min(e * _head(rate * t, odds.copies), one) for e, rate in zip(decays, rates)]
+        if odds.most_copies > 1:
+            classes = zip(decays, rates, odds.class_copies)
+            short = [min(e * _head(rate * t, copies), one) for e, rate, copies in classes]
         if spare < new:  # count whichever side has fewer kinds
             values.append(1 - _fewer_than(spare + 1, short, odds.lacking))
         else:
@@ -118,10 +119,10 @@ def _growth(odds: UnequalOdds, start: int, width: int) -> int:
         if nearest > 0:
             bend = min(bend, radius**2 / (2 * nearest))
         exponent = Decimal(0)
-        for rate, kinds in zip(_rates(odds), odds.lacking):
+        for rate, kinds, copies in zip(_rates(odds), odds.lacking, odds.class_copies):
             each = rate * bend
             if nearest > 0:
-                short = (-rate * nearest).exp() * _head(rate * farthest, odds.copies)
+                short = (-rate * nearest).exp() * _head(rate * farthest, copies)
                 each = min(each, 2 * short)
             exponent += kinds * each
         return int(exponent * 3 / 2) + 1  # 3/2 is above 1 / ln 2 by far more than the rounding
@@ -143,7 +144,7 @@ def _roundings(odds: UnequalOdds, nodes: int) -> int:
     A kind's chance takes a rounding for each step of its decay and a few for each copy. S moves
     by no more than each chance does, and its own sums and products have no negative term.
     """
-    return 2 * odds.missing * (8 * odds.copies + 3 * nodes + 20) + 20
+    return 2 * odds.missing * (8 * odds.most_copies + 3 * nodes + 20) + 20
 
 
 def panel_cost(odds: UnequalOdds, new: int) -> float:
@@ -158,8 +159,9 @@ def panel_cost(odds: UnequalOdds, new: int) -> float:
         convolving = binomial_terms * (rows / 2 + each_term)
     else:
         convolving = 0
-    each_class = exponentials + nodes * (3 + each_copy * odds.copies)
-    operations = len(odds.classes) * each_class + nodes * (convolving + each_node)
+    each_class = exponentials + 3 * nodes
+    heads = each_copy * sum(odds.class_copies)
+    operations = len(odds.classes) * each_class + nodes * (heads + convolving + each_node)
     return operations * (0.05 + product_cost(2 * working_bits(), 2 * working_bits()))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from checks import assert_digits, assert_law, assert_wait
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from models import albums, banner_of, collection_of, gachas, points
 from oracles import enumeration
@@ -79,6 +79,8 @@ def test_the_listed_routes_are_those_that_the_files_choose_among():
 )
 @some
 @given(album=albums(), spare=st.integers(0, 1))
+@example(album=Album((1, 2, 2, 3), copies=(1, 1, 0, 1)), spare=0)
+@example(album=Album((1, 2, 2), copies=(2, 1, 3)), spare=1)
 def test_waits(route, album, spare):
     album, need = replace(album, points=None), len(album.weights) - spare
     with forcing(*route.split()):

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
+from operator import eq
 
 
 @dataclass(frozen=True)
@@ -113,23 +115,30 @@ class Bingo:
 class Album:
     weights: tuple
     blank: Fraction = Fraction(0)
-    copies: int = 1
+    copies: int | tuple = 1
     pack: int = 1
     owned: frozenset = frozenset()
     points: Points | None = None
 
+    @cached_property
+    def wanted(self):
+        return self.copies if isinstance(self.copies, tuple) else (self.copies,) * len(self.weights)
+
     def start(self, need):
-        counts = tuple(self.copies * (kind in self.owned) for kind in range(len(self.weights)))
+        counts = tuple(copies * (kind in self.owned) for kind, copies in enumerate(self.wanted))
         return self._spend(counts, self.points.start if self.points else 0, need)
 
+    def _complete(self, counts):
+        return sum(map(eq, counts, self.wanted))
+
     def held(self, state):
-        return state[0].count(self.copies)
+        return self._complete(state[0])
 
     def after(self, state, kinds, need):
         """The state after a draw of these kinds; none is a blank."""
         counts, wasted = list(state[0]), 0 if kinds else 1
         for kind in kinds:
-            if counts[kind] == self.copies:
+            if counts[kind] == self.wanted[kind]:
                 wasted += 1
             else:
                 counts[kind] += 1
@@ -140,13 +149,15 @@ class Album:
     def _spend(self, counts, points, need):
         counts = list(counts)
         if self.points:
-            short = need - sum(counts)
+            short = need - self._complete(counts)
             if self.points.spend == "asap" or points >= short * self.points.cost:
-                while sum(counts) < need and points >= self.points.cost:
-                    missing = [kind for kind, count in enumerate(counts) if not count]
+                while self._complete(counts) < need and points >= self.points.cost:
+                    missing = [
+                        kind for kind, count in enumerate(counts) if count < self.wanted[kind]
+                    ]
                     counts[min(missing, key=self.weights.__getitem__)] = 1
                     points -= self.points.cost
-        return tuple(counts), points if counts.count(self.copies) < need else 0
+        return tuple(counts), points if self._complete(counts) < need else 0
 
 
 @dataclass(frozen=True)

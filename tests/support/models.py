@@ -60,13 +60,16 @@ def albums(draw, largest=4):
     kind = draw(st.sampled_from(["plain", "pack", "weights", "copies", "weights and copies"]))
     weight = st.integers(1, 4) if "weights" in kind else st.just(1)
     copies = draw(st.integers(2, 3)) if "copies" in kind else 1
+    single = copies == 1
+    if draw(st.booleans()):
+        copies = draw(st.tuples(*[st.sampled_from([*range(copies, -1, -1), 1])] * size))
     return Album(
         weights=tuple(draw(st.lists(weight, min_size=size, max_size=size))),
         blank=draw(st.just(Fraction(0)) | chances),
         copies=copies,
         pack=draw(st.integers(1, min(size, 4))) if kind == "pack" else 1,
         owned=draw(st.just(frozenset()) | st.frozensets(st.integers(0, size - 1))),
-        points=draw(st.none() | points()) if copies == 1 else None,
+        points=draw(st.none() | points()) if single else None,
     )
 
 
