@@ -11,8 +11,9 @@ from bingoprob.errors import InputError, short_repr, warn
 from bingoprob.markov import best_play, graphs
 from bingoprob.markov.best_play import GREATEST_MEAN, LEAST_MEAN, Aim, Solution
 from bingoprob.markov.moves import AMOUNTS, TARGETS, Reader, Row, place, require_hashable
-from bingoprob.markov.process import Ends, named
-from bingoprob.markov.states import Explored, Test, search
+from bingoprob.markov.prism import Labels, prism_text
+from bingoprob.markov.process import named, prism_title
+from bingoprob.markov.states import BOUND_THE_STATES, Ends, Explored, Test, search
 from bingoprob.markov.stopping import successors
 from bingoprob.markov.strategy import Names, Strategy
 from bingoprob.numbers.exact import value_text
@@ -25,7 +26,6 @@ Menu = tuple[Names, Sequence[Row]]  # a state's actions by name, and their moves
 
 _OVER: Menu = ((), ())
 _FRACTION_COST = 5  # of adding to what is spent and hashing it, where that is not whole
-_BOUND_THE_STATES = "If the states have no bound, let until end the play somewhere"
 _COARSEN_THE_BUDGET = (
     "Under a budget each amount spent makes a state of its own: amounts that are rounded to a "
     "coarser unit, down and then up, give two bounds"
@@ -141,7 +141,7 @@ class Choices(Stored, metaclass=Public):
     def _best_mean(self, until: Test, aim: Aim, word: str) -> Strategy:
         require_function(until, "until")
         reader = Reader(keeps_amounts=True)
-        found, names = _explore(self.start, self._menus(until, reader), reader, _BOUND_THE_STATES)
+        found, names = _explore(self.start, self._menus(until, reader), reader, BOUND_THE_STATES)
         solution = best_play.best_mean(found.actions, aim)
         if 0 in solution.hopeless:
             raise _no_sure_play(found, names)
@@ -191,7 +191,7 @@ class Choices(Stored, metaclass=Public):
         menus = self._menus(ends.is_over, reader)
         limit = None
         if budget is None:
-            found, names = _explore(self.start, menus, reader, _BOUND_THE_STATES)
+            found, names = _explore(self.start, menus, reader, BOUND_THE_STATES)
             goals = [i for i, state in enumerate(found.states) if state in ends.won]
         else:
             limit = read_value(budget, "budget")
@@ -204,6 +204,56 @@ class Choices(Stored, metaclass=Public):
             goals = [i for i in affordable if found.states[i][0] in ends.won]
         solution = best_play.greatest_chance(found.actions, goals)
         return self._strategy(question, found, names, solution, limit)
+
+    @job
+    def to_prism(self, until: Test | None, *, goal: Test | None = None) -> str:
+        """The game as an ``mdp`` in the PRISM language, which Storm can check in exact fractions.
+
+        The text has the label "stop", the label "goal" if that is given, and the reward "total",
+        which is each action's mean amount. Play ends at either label. Comments name the states and
+        the actions.
+
+        Parameters
+        ----------
+        until : callable or None
+            ``until(state)`` is true where play stops. It may be None if there is a goal.
+        goal : callable, optional
+            ``goal(state)`` is true where the goal is reached.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> def shop(held):  # the last of 30 stickers: a random one costs 1, and a chosen one 7
+        ...     return {"draw": [(30, "1/30", 1), (held, "29/30", 1)], "buy": [(30, 1, 7)]}
+        >>> print(Choices(29, shop).to_prism(until=lambda held: held == 30))
+        // Written by bingoprob from the options shop and the stop.
+        mdp
+        <BLANKLINE>
+        module rule
+          s : [0..1] init 0;
+          // s=0 is 29; [a0] is 'draw'; [a1] is 'buy'
+          [a0] s=0 -> 1/30:(s'=1) + 29/30:(s'=0);
+          [a1] s=0 -> 1:(s'=1);
+          // s=1 is 30
+          [] s=1 -> true;
+        endmodule
+        <BLANKLINE>
+        label "stop" = s=1;
+        <BLANKLINE>
+        rewards "total"
+          [a0] s=0 : 1;
+          [a1] s=0 : 7;
+        endrewards
+        <BLANKLINE>
+        """
+        labels, reader = Labels(until, goal), Reader(keeps_amounts=True)
+        menus = self._menus(labels.is_over, reader)
+        found, names = _explore(self.start, menus, reader, BOUND_THE_STATES)
+        title = prism_title(named("the options", self.options), until, goal)
+        return prism_text(title, found, labels, names)
 
     def _menus(self, is_over: Test, reader: Reader) -> Callable[[Any], Menu]:
         """The function that asks for a state's options, and reads them."""

@@ -18,7 +18,8 @@ from bingoprob.markov import laws
 from bingoprob.markov.absorption import chance_of_reaching
 from bingoprob.markov.chain import Chain
 from bingoprob.markov.moves import Reader, require_hashable
-from bingoprob.markov.states import Explored, StepFunction, Test, explore
+from bingoprob.markov.prism import Labels, prism_text
+from bingoprob.markov.states import BOUND_THE_STATES, Ends, Explored, StepFunction, Test, explore
 from bingoprob.markov.symbolic import mean_steps
 from bingoprob.markov.totals import total_law, unrolled
 from bingoprob.numbers.bounds import exactly
@@ -70,9 +71,9 @@ class Process(Stored, metaclass=Public):
     Attributes
     ----------
     start : hashable
-        The first state.
+        The first state, as it was given.
     step : callable
-        The rule.
+        The rule, as it was given. Its moves can be an action of `Choices`.
 
     Examples
     --------
@@ -309,28 +310,63 @@ class Process(Stored, metaclass=Public):
         """
         return mean_steps(self._to_the_stops(until, Reader(symbols=True))[1])
 
+    @job
+    def to_prism(self, until: Test | None, *, goal: Test | None = None) -> str:
+        """The rule as a ``dtmc`` in the PRISM language, which Storm can check in exact fractions.
 
-class Ends:
-    """Where play is over: at the goal, whose states it notes as `won`, or where `until` holds."""
+        The text has the label "stop", the label "goal" if that is given, and the reward "total",
+        which is each step's mean amount. Play ends at either label. Comments name the states.
 
-    def __init__(self, goal: Test, until: Test | None) -> None:
-        require_function(goal, "goal")
-        if until is not None:
-            require_function(until, "until")
-        self._goal, self._until = goal, until
-        self.won: set[Hashable] = set()
+        Parameters
+        ----------
+        until : callable or None
+            ``until(state)`` is true where play stops. It may be None if there is a goal.
+        goal : callable, optional
+            ``goal(state)`` is true where the goal is reached.
 
-    def is_over(self, state: Hashable) -> bool:
-        if self._goal(state):
-            self.won.add(state)
-            return True
-        return self._until is not None and bool(self._until(state))
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        An upgrade costs 20 a try, and works one time in four:
+
+        >>> upgrade = Process("plain", lambda item: [("fine", "1/4", 20), (item, "3/4", 20)])
+        >>> print(upgrade.to_prism(until=lambda item: item == "fine"))
+        // Written by bingoprob from the rule and the stop.
+        dtmc
+        <BLANKLINE>
+        module rule
+          s : [0..1] init 0;
+          // s=0 is 'plain'
+          [] s=0 -> 1/4:(s'=1) + 3/4:(s'=0);
+          // s=1 is 'fine'
+          [] s=1 -> true;
+        endmodule
+        <BLANKLINE>
+        label "stop" = s=1;
+        <BLANKLINE>
+        rewards "total"
+          [] s=0 : 20;
+        endrewards
+        <BLANKLINE>
+        """
+        labels, reader = Labels(until, goal), Reader(keeps_amounts=True)
+        found = explore(self.start, self.step, labels.is_over, None, reader, BOUND_THE_STATES)
+        return prism_text(prism_title(named("the rule", self.step), until, goal), found, labels)
 
 
 def named(kind: str, function: object) -> str:
     """A user's function in words, such as "the stop finished"; a lambda has no name to add."""
     name = getattr(function, "__name__", "")
     return f"{kind} {name}" if name.isidentifier() else kind
+
+
+def prism_title(rule: str, until: Test | None, goal: Test | None) -> str:
+    tests = {"the stop": until, "the goal": goal}
+    given = [named(kind, test) for kind, test in tests.items() if test is not None]
+    return f"Written by bingoprob from {' and '.join([rule, *given])}."
 
 
 def _after(steps: int, until: Test | None) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from bingoprob.errors import TooLarge, short_repr
 from bingoprob.markov.moves import AMOUNTS, DENOMINATOR, TARGETS, Reader, Row
+from bingoprob.reading.arguments import require_function
 from bingoprob.runtime.budget import charge, limit_size, reserve, size_limit
 from bingoprob.runtime.costs import gcd_cost, product_cost
 
@@ -36,6 +37,7 @@ _BUILT_IN_COMPARISON, _PYTHON_COMPARISON = 0.04, 0.9
 
 _WHAT = "listing the states of this rule"
 
+BOUND_THE_STATES = "If the states have no bound, let until end the play somewhere"
 _ASK_AFTER = (
     "If the states have no bound, as a gambler's purse has none, ask after(steps) for a fixed "
     "number of steps"
@@ -56,12 +58,30 @@ class Explored:
         return [own[0] if own else None for own in self.actions]
 
 
+class Ends:
+    """Where play is over: at the goal, whose states it notes as `won`, or where `until` holds."""
+
+    def __init__(self, goal: Test, until: Test | None) -> None:
+        require_function(goal, "goal")
+        if until is not None:
+            require_function(until, "until")
+        self._goal, self._until = goal, until
+        self.won: set[Hashable] = set()
+
+    def is_over(self, state: Hashable) -> bool:
+        if self._goal(state):
+            self.won.add(state)
+            return True
+        return self._until is not None and bool(self._until(state))
+
+
 def explore(
     start: Hashable,
     step: StepFunction,
     until: Test | None,
     depth: int | None = None,
     reader: Reader | None = None,
+    advice: str = _ASK_AFTER,
 ) -> Explored:
     """The states of a rule with one action, up to its stops, and no further than `depth` steps."""
     reader = reader or Reader()
@@ -72,7 +92,7 @@ def explore(
             return ()
         return (read(step(state), state),)
 
-    return search(start, actions, reader, _ASK_AFTER, depth)
+    return search(start, actions, reader, advice, depth)
 
 
 def search(
@@ -166,19 +186,19 @@ def _may_never_end(distances: list[int]) -> bool:
     return found[last] >= found[last - 1]
 
 
-def _parts(state: object) -> Iterator[object]:
+def parts(state: object) -> Iterator[object]:
     """The state, and all that it holds."""
-    parts, seen = [state], set[int]()
-    while parts and len(seen) < _MOST_PARTS:
-        part = parts.pop()
+    waiting, seen = [state], set[int]()
+    while waiting and len(seen) < _MOST_PARTS:
+        part = waiting.pop()
         if id(part) not in seen and not callable(part):
             seen.add(id(part))
             yield part
-            parts += gc.get_referents(part)
+            waiting += gc.get_referents(part)
 
 
 def _bytes(state: object) -> int:
-    return sum(map(sys.getsizeof, _parts(state)))
+    return sum(map(sys.getsizeof, parts(state)))
 
 
 class _Collisions:
@@ -207,7 +227,7 @@ class _Collisions:
 
 
 def _comparison_cost(state: object) -> float:
-    if _BUILT_IN.issuperset(map(type, _parts(state))):
+    if _BUILT_IN.issuperset(map(type, parts(state))):
         return _BUILT_IN_COMPARISON
     return _PYTHON_COMPARISON
 
