@@ -55,10 +55,11 @@ def test_commands(page, capsys):
 @pytest.mark.parametrize("page", pages_with("python"))
 def test_scripts(page, tmp_path):
     for script, expected in zip(blocks(page, "python"), blocks(page, "text"), strict=True):
+        if "import stormpy" in script:
+            pytest.importorskip("stormpy")
         (tmp_path / "script.py").write_text(script, encoding="utf-8")
-        assert (
-            subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True) == expected
-        )
+        command = [sys.executable, "script.py"]
+        assert subprocess.check_output(command, cwd=tmp_path, text=True) == expected
 
 
 def test_the_first_command_prints_the_ninety_ball_table(capsys):

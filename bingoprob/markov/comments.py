@@ -8,7 +8,7 @@ from bingoprob.runtime.budget import charge
 _LONGEST = 200  # characters, which show most states whole
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
 _UNPRINTABLE = re.compile(r"[^ -~]")
-_CHARACTERS_PER_UNIT = 10  # of a repr, that are written in a unit of work
+_CHARACTERS_PER_UNIT = 100  # of a repr, that are written in a unit of work
 _PART_COST = 1  # of looking at one part of a state, for sets
 _WHAT = "naming the states of this rule"
 

@@ -15,6 +15,7 @@ _NO_RECIPE = (
     "too long"
 )
 _OWN_FUNCTION = "it comes from a user's function or an older pickle, or has too many steps"
+_OTHER_CHECK = "for a Process or Choices, see to_prism in the manual's verifying.md"
 
 
 class Finding(NamedTuple):
@@ -45,7 +46,24 @@ class Finding(NamedTuple):
         return f"{place}: the table has {stated}, but the recipe gives {computed}"
 
 
+class _Unchecked(Finding):
+    """A part with no recipe, and where to turn. An older release's pickle keeps its own words."""
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unchecked, (self.row, self.column)
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}; {_OTHER_CHECK}"
+
+
 _finding = stored_as("finding")(Finding)
+
+
+@stored_as("unchecked")
+def _unchecked(row: int | None, column: str | None) -> Finding:
+    return _Unchecked(row, column, None, None)
 
 
 def _quoted(text: str | None) -> str:
@@ -57,13 +75,13 @@ def _quoted(text: str | None) -> str:
 
 def findings(table: Content, remake: Callable[[Any, object], Content]) -> list[Finding]:
     if table.recipe is None:
-        return [Finding(None, None, None, None)]
+        return [_unchecked(None, None)]
     recipe = json.loads(table.recipe)
     # A column with no recipe gets a stand-in, so that the others keep their places.
     fresh = remake(recipe, distribution({0: 1}))
     lost_rows, lost_columns = _without_recipes(recipe, fresh)
-    found = [Finding(row + 1, None, None, None) for row in lost_rows]
-    found += [Finding(None, fresh.headers[column], None, None) for column in lost_columns]
+    found = [_unchecked(row + 1, None) for row in lost_rows]
+    found += [_unchecked(None, fresh.headers[column]) for column in lost_columns]
     found += _wrong_cells(table, fresh, lost_rows, lost_columns)
     found += _differences(_layout(table), _layout(fresh))
     if not lost_rows and not lost_columns:  # the words speak of all the columns at once

@@ -120,17 +120,10 @@ class Raw(str):
     __repr__ = str.__str__
 
 
-def nested(depth):
-    state = ()
-    for _ in range(depth):
-        state = (state,)
-    return state
-
-
 ODD = [
     *(Raw(f"a{end}endmodule") for end in "\n\r\v\f\x1c\x85\u2028\u2029\0\x1a\x7f\ud800"),
     *["\"'\\", "龍 é 🎲", "/* //", "x" * 10**5, Raw("\\"), Raw("\n" * 10**4)],
-    *[10**5000, (1, 10**5000), nested(2000), object(), frozenset(), frozenset({10**5000})],
+    *[10**5000, (1, 10**5000), object(), frozenset(), frozenset({10**5000})],
 ]
 
 
@@ -144,6 +137,13 @@ def test_states_and_actions_stay_inside_comments(odd):
 
     assert re.fullmatch(r"([ -~]{0,1000}\n)*", text(odd))
     assert re.sub("//.*", "", text(odd)) == re.sub("//.*", "", text("plain"))
+
+
+def test_a_state_may_be_too_deep_for_python_to_print():
+    state = ()
+    for _ in range(2000):
+        state = (state,)
+    assert parser.read(bp.Process(state, walk).to_prism(lambda _: True))[2] == {"stop": {0}}
 
 
 def test_a_function_s_name_is_escaped_too():

@@ -123,7 +123,6 @@ def test_each_rule_of_the_manual(storm, tmp_path, monkeypatch):
             for text, question, ours in asked:
                 assert storm(text, question) == ours, (page, text.splitlines()[0])
             counts[page] = len(asked)
-    print(counts)
     assert all(
         counts[page] for page in ("README.md", "tutorial.md", "own-rules.md", "best-play.md")
     )
@@ -150,7 +149,6 @@ def test_random_totals(storm, rule):
     assert storm(text, question) == ours
 
 
-@pytest.mark.filterwarnings("ignore:no move gives an amount")
 @settings(max_examples=200)
 @given(games.small_games(games.SIGNED), st.integers(0, 5), MOST_TRIES)
 def test_random_games(storm, game, prize, most_tries):
