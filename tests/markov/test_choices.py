@@ -458,10 +458,15 @@ def test_steps_may_be_counted_on_purpose():
     ("question", "sign", "values"),
     [("cheapest", -1, (3, 4)), ("richest", 1, (3, 5)), ("likeliest", 0, (1, 1))],
 )
-def test_a_solution_is_read_from_the_sign_that_release_0_3_stored(question, sign, values):
+def test_a_solution_is_read_from_the_sign_that_release_0_3_stored(
+    question, sign, values, monkeypatch
+):
     game = table_game({"a": {"x": [("end", 1, 3)], "y": [("end", "1/2", 1), ("a", "1/2", 4)]}})
     best = getattr(game, question)("end".__eq__)
     fields = vars(best._solution)
     del fields["aim"]
     fields["sign"] = sign
-    assert tuple(pickle.loads(pickle.dumps(best)).values("a").values()) == values
+    with monkeypatch.context() as patch:
+        patch.setattr("bingoprob.stored.FORMAT", 1)
+        data = pickle.dumps(best)
+    assert tuple(pickle.loads(data).values("a").values()) == values
