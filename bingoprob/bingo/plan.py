@@ -30,6 +30,8 @@ from bingoprob.bingo.counting.truth_tables import (
     kept_part,
     symmetries,
 )
+from bingoprob.bingo.hall_states import HALL
+from bingoprob.bingo.likely_steps import LARGE, Ending, LikelySteps, every_step
 from bingoprob.bingo.one_card import UnseenCard
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import members, union
@@ -45,11 +47,12 @@ from bingoprob.distributions.finite import Finite
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.scaled import scale
 from bingoprob.errors import InputError, Mend, TooLarge
+from bingoprob.kernels.binomial_sums import Trials
 from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.numbers.bounds import exactly
 from bingoprob.numbers.exact import Exact
 from bingoprob.runtime.budget import afford, attempt, reserve
-from bingoprob.runtime.caching import Cache, cached
+from bingoprob.runtime.caching import cached
 from bingoprob.runtime.costs import SECOND
 from bingoprob.runtime.routes import cheapest_route, prefer
 
@@ -68,7 +71,8 @@ _USEFUL_PART = 3 / 4  # of the inner cells: a symmetric part with fewer makes th
 
 _STATE_BYTES = 60  # a state of a hall, apart from its digits
 
-_LARGE: Cache[object] = Cache(1)  # a hall's sums may fill the memory, so only one is kept
+_FEW_STATES = 20_000  # every step of so few takes a fraction of a second
+_FEW_CARDS = 48  # a smaller hall is likely to reach too many of its states
 
 
 # The cells that markings lack.
@@ -236,7 +240,7 @@ def _hall_columns(columns: Columns, cells: int) -> tuple[Columns, bool]:
     columns = columns.within(cells)
     states = columns.states
     bits = union(columns.groups).bit_count() * columns.share.bit_length()
-    reserve(states * (_STATE_BYTES + bits // 2), hall.HALL)
+    reserve(states * (_STATE_BYTES + bits // 2), HALL)
     route = cheapest_route(every_state=states, column_swaps=states // len(columns.groups))
     return columns, route == "column_swaps"
 
@@ -246,30 +250,37 @@ def _survival(goal: Goal, columns: Columns) -> Survival:
     return hall.survival(goal, *_hall_columns(columns, goal.cells))
 
 
-@cached(_LARGE)
-def _winners(goal: Goal, columns: Columns) -> hall.Counted:
-    return hall.winners(goal, *_hall_columns(columns, goal.cells))
-
-
-@cached(_LARGE)
-def _in_time(goal: Goal, columns: Columns, chances: tuple[Exact, ...]) -> hall.Counted:
-    return hall.in_time(goal, *_hall_columns(columns, goal.cells), chances)
-
-
-@cached(_LARGE)
+@cached(LARGE)
 def _near_misses(goal: Goal, columns: Columns) -> hall.Counted:
     columns, swaps = _hall_columns(columns, goal.cells)
     one_short = lacking(goal, columns.groups, 0, 1)[1]
     return hall.near_misses(goal, columns, swaps, one_short)
 
 
-@cached(_LARGE)
+@cached(LARGE)
 def race(a: Goal, b: Goal, columns: Columns) -> tuple[PowerSum, ...]:
     return hall.race(a, b, *_hall_columns(columns, a.cells | b.cells))
 
 
+def _trials(
+    goal: Goal, columns: Columns, cards: int, chances: tuple[Exact, ...] | None = None
+) -> tuple[Trials, bool]:
+    """The winners of a hall, and whether their number varies."""
+    ending = Ending(goal, *_hall_columns(columns, goal.cells), chances)
+    if cards < _FEW_CARDS or ending.columns.states <= _FEW_STATES:
+        route = prefer("every_step", "likely_steps")
+    else:
+        route = prefer("likely_steps", "every_step")
+    if route == "every_step":
+        return every_step(ending)
+    # Steps that serve fewer cards serve these too, so halls of about one size share theirs.
+    low_bits = max(cards.bit_length() - 2, 0)
+    steps = LikelySteps(ending, cards >> low_bits << low_bits)
+    return steps, steps.varies
+
+
 def winners(goal: Goal, columns: Columns, cards: int) -> Successes:
-    mixture, varies = _winners(goal, columns)
+    mixture, varies = _trials(goal, columns, cards)
     fewest = 1 if varies else cards
     return Successes(mixture, cards, (fewest, cards))
 
@@ -292,7 +303,7 @@ def _timed_winners(
     goal: Goal, columns: Columns, cards: int, chances: tuple[Exact, ...], may_miss: bool
 ) -> Successes:
     """The winners, or 0 if the end is mistimed. New ball i + 1 is on time with `chances[i]`."""
-    mixture, varies = _in_time(goal, columns, chances)
+    mixture, varies = _trials(goal, columns, cards, chances)
     if may_miss:
         return Successes(mixture, cards, (0, cards), together=not varies)
     fewest = 1 if varies else cards

@@ -6,7 +6,7 @@ import sympy
 
 from bingoprob.distributions import plan
 from bingoprob.distributions.law import Law, Shape, remembered
-from bingoprob.kernels.binomial_sums import BinomialMixture
+from bingoprob.kernels.binomial_sums import Trials
 from bingoprob.kernels.moments import from_binomial_moments
 from bingoprob.numbers.bounds import Number, total
 from bingoprob.numbers.exact import ZERO, reduced
@@ -26,7 +26,7 @@ class Successes(Law):
     With `together`, only the ends are: the trials succeed all at once or not at all.
     """
 
-    trials: BinomialMixture
+    trials: Trials
     count: int
     ends: tuple[int, int]
     together: bool = False
@@ -35,7 +35,7 @@ class Successes(Law):
         if self.together:
             return Shape.of(self.ends)
         shape = Shape(*self.ends, gapless=True, long_tailed=self.count > _SHORT_TABLE)
-        if len(self.trials.terms) == 1:  # a plain binomial law
+        if self.trials.is_binomial:
             return replace(shape, log_concave=True, guide=self)
         return shape
 
@@ -72,18 +72,17 @@ class Successes(Law):
 
     def _fractions(self) -> list[tuple[Expression, ...]]:
         """Each binomial law's weight, and its chances of a success and of a failure."""
-        denominators = self.trials.divisor, self.trials.scale, self.trials.scale
-        return [
-            tuple(map(expression, map(reduced, term, denominators))) for term in self.trials.terms
-        ]
+        mixture = self.trials.whole
+        denominators = mixture.divisor, mixture.scale, mixture.scale
+        return [tuple(map(expression, map(reduced, term, denominators))) for term in mixture.terms]
 
     def pgf(self, z: Expression) -> Expression:
-        if len(self.trials.terms) > WRITTEN_OUT:
+        if len(self.trials.whole.terms) > WRITTEN_OUT:
             return super().pgf(z)
         return sympy.Add(*(w * raised(a * z + b, self.count) for w, a, b in self._fractions()))
 
     def cdf_formula(self, n: Expression) -> Expression:
-        if len(self.trials.terms) > 1:
+        if not self.trials.is_binomial:
             return super().cdf_formula(n)
         [(_, success, failure)] = self._fractions()
         m, k = self.count, index_symbol("k", n)

@@ -11,7 +11,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from bingoprob.errors import TooLarge
 from bingoprob.kernels.binomials import choose
@@ -45,6 +45,18 @@ _FAILURE = _Event(success=0, failure=1)
 _EITHER = _Event(success=1, failure=1)
 
 
+class Trials(Protocol):
+    """What a count of successes asks of a BinomialMixture, or of a quicker stand-in for one."""
+
+    @property
+    def whole(self) -> BinomialMixture: ...
+    @property
+    def is_binomial(self) -> bool: ...
+    def pmf(self, k: int, m: int) -> Number: ...
+    def binomial_moment(self, j: int, m: int) -> Number: ...
+    def none_among(self, given: int, m: int) -> Number: ...
+
+
 @dataclass(frozen=True)
 class BinomialMixture(Stored, Caching):
     """P(k of m) = Σ weight × C(m, k) × (success / scale)^k × (failure / scale)^(m - k) / divisor.
@@ -69,6 +81,14 @@ class BinomialMixture(Stored, Caching):
             if weight
         )
         return cls(terms, scale // common, divisor)
+
+    @property
+    def whole(self) -> BinomialMixture:
+        return self
+
+    @property
+    def is_binomial(self) -> bool:
+        return len(self.terms) == 1
 
     def pmf(self, k: int, m: int) -> Number:
         """The chance that just k of m trials succeed."""

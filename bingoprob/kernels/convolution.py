@@ -7,9 +7,11 @@ polynomials' totals, so the slots are made wide enough for that.
 """
 
 import decimal
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from itertools import starmap
 
 from bingoprob.numbers.integers import PRINTABLE_DIGITS, private_context
 from bingoprob.runtime import routes
@@ -32,9 +34,12 @@ def pack(coefficients: Iterable[int], width: int) -> int:
 
 def unpack(packed: int, width: int, count: int) -> list[int]:
     """The first `count` coefficients of a packed polynomial."""
-    data = packed.to_bytes((packed.bit_length() + 7) // 8, "little")
-    read = int.from_bytes
-    return [read(data[i : i + width], "little") for i in range(0, count * width, width)]
+    # Highest first, as `int.from_bytes` reads by default, so that the whole loop runs in C.
+    data = packed.to_bytes(max(count * width, (packed.bit_length() + 7) // 8))
+    slots = struct.iter_unpack(f"{width}s", memoryview(data)[len(data) - count * width :])
+    coefficients = list(starmap(int.from_bytes, slots))
+    coefficients.reverse()
+    return coefficients
 
 
 def convolve(left: Coefficients, right: Coefficients, below: int) -> dict[int, int]:

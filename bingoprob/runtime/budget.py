@@ -7,7 +7,8 @@ before it is done, so a job of known size is refused at once.
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from traceback import walk_tb
@@ -28,6 +29,8 @@ T = TypeVar("T")
 
 # The work left to the running job, in a list so that charging it needs no new context.
 _left: ContextVar[list[float] | None] = ContextVar("bingoprob.work", default=None)
+# The same for the parts of that job that have budgets of their own. A trial has no such parts.
+_parts: ContextVar[dict[Hashable, list[float]] | None] = ContextVar("bingoprob.parts", default=None)
 
 
 def _is_our_recursion(error: RecursionError) -> bool:
@@ -45,6 +48,7 @@ def job(function: Callable[P, T]) -> Callable[P, T]:
         if _left.get() is not None:
             return function(*args, **kwargs)
         token = _left.set([WORK_LIMIT * settings().effort])
+        parts = _parts.set({})
         try:
             return function(*args, **kwargs)
         except RecursionError as error:
@@ -52,9 +56,24 @@ def job(function: Callable[P, T]) -> Callable[P, T]:
                 raise
             raise TooLarge("this is nested too deeply to work out: use fewer operations") from None
         finally:
+            _parts.reset(parts)
             _left.reset(token)
 
     return metered
+
+
+@contextmanager
+def own_budget(part: Hashable) -> Iterator[None]:
+    """Charge work to the budget of one part of the running job, which lasts as long as the job."""
+    parts = _parts.get()
+    if parts is None:
+        yield
+        return
+    token = _left.set(parts.setdefault(part, [WORK_LIMIT * settings().effort]))
+    try:
+        yield
+    finally:
+        _left.reset(token)
 
 
 def refuse(what: str, resource: str, excess: float) -> NoReturn:
@@ -125,10 +144,12 @@ def attempt(compute: Callable[[], T], units: float) -> T | None:
     allowed = min(units, left[0])
     trial = [allowed]
     token = _left.set(trial)
+    parts = _parts.set(None)
     try:
         return compute()
     except TooLarge:
         return None
     finally:
+        _parts.reset(parts)
         _left.reset(token)
         left[0] -= allowed - trial[0]

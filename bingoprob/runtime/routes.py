@@ -22,7 +22,8 @@ ROUTES = {
     """,
     "gacha/plan": "binomial chain convolution exact_series renewal rounded_series summed top_items",
     "bingo/plan": """
-        column_swaps every_marking every_state sweep symmetry trial_sweep truth_tables
+        column_swaps every_marking every_state every_step likely_steps sweep symmetry trial_sweep
+        truth_tables
     """,
     "bingo/seen_card": "difference_table one_shape pity_chain pity_markings",
     "bingo/prizes/decisions": "late_offers whole_tree",
