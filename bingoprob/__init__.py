@@ -14,6 +14,7 @@ from bingoprob import questions as _questions
 from bingoprob import released as _released
 from bingoprob.bingo.cards.card import Card
 from bingoprob.bingo.game import Game
+from bingoprob.bingo.night.night import Night
 from bingoprob.bingo.patterns.pattern import Pattern, at_least, lines, rows, shape
 from bingoprob.bingo.presets import BINGO30, BINGO75, BINGO80, BINGO90
 from bingoprob.bingo.prizes.pay_table import PayTable
@@ -58,6 +59,7 @@ __all__ = [
     "Exact",
     "Game",
     "InputError",
+    "Night",
     "Pattern",
     "PayTable",
     "Pity",

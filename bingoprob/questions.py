@@ -5,6 +5,7 @@ from collections.abc import Callable
 from bingoprob.bingo import presets
 from bingoprob.bingo.cards.card import Card
 from bingoprob.bingo.game import Game
+from bingoprob.bingo.night.night import Night
 from bingoprob.bingo.prizes.pay_table import PayTable
 from bingoprob.bingo.prizes.prize import Prize
 from bingoprob.bingo.stages.stages import Stages
@@ -32,7 +33,8 @@ _STARTS = (
 )
 _QUESTIONS = {
     Game: "given calls hits completed away winners share near_misses pay_table "
-    "breakdown hall race_table counts_table stages",
+    "breakdown hall race_table counts_table stages night",
+    Night: "cost table",
     PayTable: "payout table",
     Stages: "calls winners gap prizes_won table",
     Collection: "given draws distinct",

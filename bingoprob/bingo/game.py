@@ -12,6 +12,7 @@ from bingoprob.bingo import plan
 from bingoprob.bingo.advice import no_pity
 from bingoprob.bingo.cards.card import Card, read_hall
 from bingoprob.bingo.game_tables import GameTables
+from bingoprob.bingo.night.night import Night, Programme, read_night
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.pattern import Win, read_win
 from bingoprob.bingo.patterns.tree import Node, distinct_shapes
@@ -755,6 +756,43 @@ class Game(Recorded, metaclass=Public):
         Decimal('0.5811')
         """
         return read_pay_table(self._position, prizes, calls, stake, pay, cards, disjoint)
+
+    @job
+    def night(
+        self,
+        games: Programme,
+        cards: CountLike | Distribution,
+        *,
+        round_up: NumberLike | None = None,
+        minimum: NumberLike = 0,
+    ) -> Night:
+        """A hall's programme of games, whose prizes are split among their winners.
+
+        Parameters
+        ----------
+        games : mapping or list
+            Each game's name mapped to its prizes, as `pay_table` takes them. A list numbers the
+            games from 1, and `Prize.games` reads them from a file.
+        cards : int or Distribution
+            The random cards in each game: a number, or a finite Distribution of the attendance.
+        round_up : number, optional
+            Each winner's part of a prize is rounded up to a multiple of this.
+        minimum : number
+            It is then raised to this. A prize of 0 stays 0.
+
+        Returns
+        -------
+        Night
+
+        Examples
+        --------
+        >>> from bingoprob import BINGO90
+        >>> jackpot = [Prize("full house", 500, within=60), Prize("full house", 100)]
+        >>> night = BINGO90.night({"first": {"row": 20}, "jackpot": jackpot}, cards=120)
+        >>> night.mean_cost(digits=5)
+        Decimal('172.12')
+        """
+        return read_night(self._position, games, cards, round_up, minimum)
 
     @job
     def cards_needed(self, win: Win, within: CountLike, chance: NumberLike) -> int:

@@ -36,13 +36,14 @@ from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.kernels.weights import over_one_denominator
 from bingoprob.numbers.exact import Exact
 from bingoprob.runtime.budget import afford, charge, reserve
-from bingoprob.runtime.caching import lazy
+from bingoprob.runtime.caching import cached, lazy
 from bingoprob.runtime.progress import track
 
 Counted = tuple[BinomialMixture, bool]  # the law for any number of cards, and whether it varies
 Transition = tuple[int, int, int, int, NextBall]  # weight, q, q', the state's index, the ball
 
 _TERM_BYTES = 200  # a base and its weight, in a dictionary
+_KEPT_STATES = 16**5  # those of a 75-ball hall, which take 50 MB
 _STATE_COST = 0.8  # of visiting a state
 _STEP_COST = 2.5  # of following one ball from a state
 _LONG_WEIGHTS = 600  # the balls at which weights are long enough to double those costs
@@ -59,12 +60,12 @@ class Cutoff(NamedTuple):
         return 10 * self.cards * (scale - q) // (7 * scale)
 
 
-def survival(goal: Goal, columns: Columns, swaps: bool) -> Survival:
+def survival(goal: Goal, columns: Columns, swaps: bool, cutoff: Cutoff | None = None) -> Survival:
     """The chance that the whole hall is still waiting, call by call: the mean of q^m."""
     hall = Hall(goal, columns, swaps)
     waiting = hall.waiting
     by_calls: list[dict[int, int]] = [defaultdict(int) for _ in range(columns.balls + 1)]
-    for batch in hall.states():
+    for batch in hall.states(cutoff=cutoff):
         for index, calls, weight, _ in batch:
             q = waiting[index]
             if q:
@@ -161,6 +162,13 @@ def _completions(goal: Goal, rival: Goal, columns: Columns) -> list[Tally]:
     return tallies
 
 
+def _waiting(columns: Columns, tally: Tally) -> list[int]:
+    return require_waiting(columns.by_state(tally))
+
+
+_kept_waiting = cached(1)(_waiting)  # the calls and the winners of one win are often asked together
+
+
 class Hall:
     """`waiting` holds q for each state, out of `scale`. A step's weight is out of `divisor`.
 
@@ -172,7 +180,10 @@ class Hall:
         tally = losing(goal, columns.groups)
         count = len(columns.groups)
         self._columns = columns
-        self.waiting = require_waiting(columns.by_state(tally))
+        if columns.states <= _KEPT_STATES:
+            self.waiting = list(_kept_waiting(columns, tally))
+        else:
+            self.waiting = _waiting(columns, tally)
         self.scale = self.waiting[0]
         self._symmetry = Symmetry.none(count)
         if swaps:

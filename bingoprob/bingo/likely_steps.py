@@ -2,7 +2,8 @@
 
 The hall ends on one step. If that starts from a state that was left out, the hall has reached that
 state; and each of those is reached with a chance under 2^-bits. So the steps that are left out hold
-a chance of at most states × 2^-bits in all, and no chance is off by more.
+a chance of at most states × 2^-bits in all, and no chance is off by more. Nor is the mean number of
+balls called, which is the sum over the states of the chance of reaching each.
 """
 
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from bingoprob.bingo.hall import Counted, Cutoff
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.kernels.binomial_sums import BinomialMixture
 from bingoprob.kernels.binomials import choose
+from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.numbers.bounds import Number, up_to
 from bingoprob.numbers.exact import Exact
 from bingoprob.runtime.budget import own_budget
@@ -55,16 +57,21 @@ def _likely_steps(ending: Ending, cutoff: Cutoff) -> Counted:
     return ending.winners(cutoff)
 
 
+@cached(1)
+def _likely_states(ending: Ending, cutoff: Cutoff) -> PowerSum:
+    return hall.survival(ending.goal, ending.columns, ending.swaps, cutoff).moment(1)
+
+
 @dataclass(frozen=True)
 class LikelySteps(Stored, Caching):
     """The `Trials` of a hall of `cards` or more. A fraction, or many digits, takes every step.
 
-    It holds on to its steps, unless it is one of a `crowd` that would fill the memory together.
+    It `holds` on to its steps, unless it is one of many that would fill the memory together.
     """
 
     ending: Ending
     cards: int
-    crowd: bool = field(default=False, compare=False)
+    holds: bool = field(default=True, compare=False)
 
     @property
     def is_binomial(self) -> bool:
@@ -97,19 +104,35 @@ class LikelySteps(Stored, Caching):
                 counted = every_step(self.ending)
             else:
                 counted = _likely_steps(self.ending, cutoff)
-        if not self.crowd:
+        if self.holds:
             held.put(cutoff, counted)
         return counted
 
-    def _enclosed(self, mean: Callable[[BinomialMixture], Number], greatest: int) -> Number:
-        """The mean of a quantity that is from 0 to `greatest`."""
+    def _present_cutoff(self) -> Cutoff | None:
         bits = precision()
         if bits is None or bits > PRECISIONS[-1]:
-            return mean(self.whole)
-        cutoff = self._cutoff(min(each for each in PRECISIONS if each >= bits))
-        likely, _ = self._steps(cutoff)
-        rest = up_to(Exact(greatest * self.ending.columns.states, 2**cutoff.bits))
-        return mean(likely) + rest - rest  # it may be off either way
+            return None
+        return self._cutoff(min(each for each in PRECISIONS if each >= bits))
+
+    def _left_out(self, cutoff: Cutoff) -> Number:
+        """The sum of the chances of reaching the states that are left out."""
+        return up_to(Exact(self.ending.columns.states, 2**cutoff.bits))
+
+    def _enclosed(self, mean: Callable[[BinomialMixture], Number], greatest: int) -> Number:
+        """The mean of a quantity that is from 0 to `greatest`."""
+        cutoff = self._present_cutoff()
+        mixture, _ = self._steps(cutoff)
+        if cutoff is None:
+            return mean(mixture)
+        rest = self._left_out(cutoff) * greatest
+        return mean(mixture) + rest - rest  # it may be off either way
+
+    def mean_balls(self, m: int) -> Number | None:
+        """The mean number of new balls that the game takes, if this precision is served."""
+        cutoff = self._present_cutoff()
+        if cutoff is None:
+            return None
+        return _likely_states(self.ending, cutoff).at(m) + self._left_out(cutoff)
 
     def pmf(self, k: int, m: int) -> Number:
         return self._enclosed(lambda mixture: mixture.pmf(k, m), 1)

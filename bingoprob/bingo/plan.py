@@ -38,6 +38,7 @@ from bingoprob.bingo.patterns.grid import members, union
 from bingoprob.bingo.position import Position
 from bingoprob.bingo.seen_card import SeenCard
 from bingoprob.bingo.shares import Share, share_unit
+from bingoprob.bingo.window import WHENEVER, Window
 from bingoprob.collecting.laws import Occupancy, redrawn, wait_for
 from bingoprob.collecting.odds import EqualOdds
 from bingoprob.distributions.binomials import Successes
@@ -49,7 +50,7 @@ from bingoprob.distributions.scaled import scale
 from bingoprob.errors import InputError, Mend, TooLarge
 from bingoprob.kernels.binomial_sums import Trials
 from bingoprob.kernels.power_sums import PowerSum
-from bingoprob.numbers.bounds import exactly
+from bingoprob.numbers.bounds import Number, exactly
 from bingoprob.numbers.exact import Exact
 from bingoprob.runtime.budget import afford, attempt, reserve
 from bingoprob.runtime.caching import cached
@@ -263,26 +264,40 @@ def race(a: Goal, b: Goal, columns: Columns) -> tuple[PowerSum, ...]:
 
 
 def _trials(
-    goal: Goal, columns: Columns, cards: int, chances: tuple[Exact, ...] | None = None
+    goal: Goal, columns: Columns, cards: int, chances: tuple[Exact, ...] | None, night: int | None
 ) -> tuple[Trials, bool]:
-    """The winners of a hall, and whether their number varies."""
+    """The winners of a hall, and whether their number varies.
+
+    `night` is the least attendance of the night that asks, if one does. All its halls then share
+    their steps, and do not hold on to them.
+    """
     ending = Ending(goal, *_hall_columns(columns, goal.cells), chances)
-    if cards < _FEW_CARDS or ending.columns.states <= _FEW_STATES:
-        route = prefer("every_step", "likely_steps")
-    else:
+    if ending.columns.states > _FEW_STATES and (cards >= _FEW_CARDS or night):
         route = prefer("likely_steps", "every_step")
+    else:
+        route = prefer("every_step", "likely_steps")
     if route == "every_step":
         return every_step(ending)
     # Steps that serve fewer cards serve these too, so halls of about one size share theirs.
-    low_bits = max(cards.bit_length() - 2, 0)
-    steps = LikelySteps(ending, cards >> low_bits << low_bits)
+    fewest = night or cards
+    low_bits = max(fewest.bit_length() - 2, 0)
+    steps = LikelySteps(ending, fewest >> low_bits << low_bits, holds=night is None)
     return steps, steps.varies
 
 
-def winners(goal: Goal, columns: Columns, cards: int) -> Successes:
-    mixture, varies = _trials(goal, columns, cards)
+def winners(goal: Goal, columns: Columns, cards: int, night: int | None = None) -> Successes:
+    mixture, varies = _trials(goal, columns, cards, None, night)
     fewest = 1 if varies else cards
     return Successes(mixture, cards, (fewest, cards))
+
+
+def likely_mean_call(position: Position, winners: Law) -> Number | None:
+    """The mean ending call of the hall with these winners, if its likely states can give it."""
+    if position.rules.replace or not isinstance(winners, Successes):
+        return None
+    if not isinstance(winners.trials, LikelySteps):
+        return None
+    return winners.trials.mean_balls(winners.count)
 
 
 def near_misses(goal: Goal, columns: Columns, cards: int) -> Law:
@@ -300,10 +315,15 @@ def _new_ball_calls(position: Position, balls: int) -> list[Law]:
 
 
 def _timed_winners(
-    goal: Goal, columns: Columns, cards: int, chances: tuple[Exact, ...], may_miss: bool
+    goal: Goal,
+    columns: Columns,
+    cards: int,
+    chances: tuple[Exact, ...],
+    may_miss: bool,
+    night: int | None = None,
 ) -> Successes:
     """The winners, or 0 if the end is mistimed. New ball i + 1 is on time with `chances[i]`."""
-    mixture, varies = _trials(goal, columns, cards, chances)
+    mixture, varies = _trials(goal, columns, cards, chances, night)
     if may_miss:
         return Successes(mixture, cards, (0, cards), together=not varies)
     fewest = 1 if varies else cards
@@ -311,18 +331,24 @@ def _timed_winners(
 
 
 def winners_within(position: Position, goal: Goal, cards: int, within: int | None) -> Law:
-    """A hall can end as soon as one card can, and can last as long, but no longer."""
-    if within is None:
-        return winners(goal, position.columns(cards), cards)
+    return winners_in(position, goal, cards, Window(0, within))
+
+
+def winners_in(
+    position: Position, goal: Goal, cards: int, window: Window, night: int | None = None
+) -> Law:
+    """The winners, or 0 for an end outside the window. A hall can end just when one card can."""
+    if window == WHENEVER:
+        return winners(goal, position.columns(cards), cards, night)
     one = calls(position, goal, 1)
-    first, last = one.least, one.shape.greatest
-    if within < first:
+    if not window.may_hold(one):
         return Finite.certain(0)
     columns = position.columns(cards)
-    if last is not None and last <= within:
-        return winners(goal, columns, cards)
-    chances = tuple(exactly(call.cdf, within) for call in _new_ball_calls(position, columns.balls))
-    return _timed_winners(goal, columns, cards, chances, may_miss=True)
+    if window.must_hold(one):
+        return winners(goal, columns, cards, night)
+    new_balls = _new_ball_calls(position, columns.balls)
+    chances = tuple(exactly(window.chance, call) for call in new_balls)
+    return _timed_winners(goal, columns, cards, chances, may_miss=True, night=night)
 
 
 def winners_on(position: Position, goal: Goal, cards: int, call: int) -> Law | None:

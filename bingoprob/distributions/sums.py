@@ -72,11 +72,20 @@ class Sum(Tabulated):
         if plan.tail_at(self, n):
             return Law._pmf(self, n)
         # A rounded table cannot tell an impossible value from a very unlikely one.
-        if precision() and not self.shape.gapless and not self.table(n).holds(n):
-            offset = n - self.least
-            if offset not in self._reachable(1 << offset.bit_length()):
-                return ZERO
+        is_doubtful = precision() and not self.shape.gapless and not self.table(n).holds(n)
+        if is_doubtful and not self._is_reachable(n):
+            return ZERO
         return super()._pmf(n)
+
+    def possible(self, n: int) -> bool:
+        """Where the parts list their values, no minute chance needs to be worked out."""
+        if not self.shape.gapless and all(law.shape.listed for law, _ in self.parts):
+            return self.within(n) and self._is_reachable(n)
+        return super().possible(n)
+
+    def _is_reachable(self, n: int) -> bool:
+        offset = n - self.least
+        return offset in self._reachable(1 << offset.bit_length())
 
     @cached(2)
     def _reachable(self, room: int) -> dict[int, int]:

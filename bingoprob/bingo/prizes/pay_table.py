@@ -35,7 +35,7 @@ from bingoprob.tables.cells import Rounding, Style
 from bingoprob.tables.storage import PAY_SHEET
 from bingoprob.tables.table import Table, assemble
 
-__all__ = ["Pay", "PayTable", "Prizes", "read_pay_table"]
+__all__ = ["Pay", "PayTable", "Prizes", "read_pay_table", "read_prizes", "require_limit_in_cage"]
 
 Prizes = (
     Iterable[Prize]
@@ -262,11 +262,11 @@ def _distribution(law: Mapping[Exact, Exact]) -> Distribution:
     return distribution({amount: chance for amount, chance in law.items() if chance})
 
 
-def _read_prizes(prizes: object) -> list[Prize]:
-    if isinstance(prizes, Mapping):
-        return [Prize(win, amount) for win, amount in prizes.items()]
+def read_prizes(prizes: object) -> list[Prize]:
     listed: list[Any] = [prizes]
-    if is_list(prizes):
+    if isinstance(prizes, Mapping):
+        listed = [Prize(win, amount) for win, amount in prizes.items()]
+    elif is_list(prizes):
         listed = read_list(prizes, "prizes")
     for prize in listed:
         if not isinstance(prize, Prize):
@@ -274,7 +274,17 @@ def _read_prizes(prizes: object) -> list[Prize]:
                 "prizes must list Prizes, such as Prize('line', 5, within=30), or map wins to "
                 f"amounts, not {short_repr(prize)}"
             )
+    if not listed:
+        raise InputError("prizes must hold at least one prize")
     return listed
+
+
+def require_limit_in_cage(prize: Prize, limit: int | None, position: Position) -> None:
+    if limit is not None and limit > position.balls and not position.rules.replace:
+        raise InputError(
+            f'the prize for "{prize.win}" has a limit of {short_repr(limit)} calls, but only '
+            f"{short_repr(position.balls)} balls are in the cage"
+        )
 
 
 def _with_limit(prize: Prize, position: Position, calls: int | None) -> Prize:
@@ -283,11 +293,7 @@ def _with_limit(prize: Prize, position: Position, calls: int | None) -> Prize:
     if limit is None:
         hint = Mend("give it one, or add {}", "calls")
         raise InputError(f'the prize for "{prize.win}" has no limit of calls', mends=[hint])
-    if limit > position.balls and not position.rules.replace:
-        raise InputError(
-            f'the prize for "{prize.win}" has a limit of {short_repr(limit)} calls, but only '
-            f"{short_repr(position.balls)} balls are in the cage"
-        )
+    require_limit_in_cage(prize, limit, position)
     return Prize(prize.win, prize.amount, within=limit, name=prize.name)
 
 
@@ -327,9 +333,7 @@ def read_pay_table(
     if position.rules.pity:
         raise no_pity("pay_table")
     limit = None if calls is None else position.read_calls(calls)
-    listed = tuple(_with_limit(prize, position, limit) for prize in _read_prizes(prizes))
-    if not listed:
-        raise InputError("prizes must hold at least one prize")
+    listed = tuple(_with_limit(prize, position, limit) for prize in read_prizes(prizes))
     price = read_money(stake, "stake")
     if not price:
         raise InputError("stake must be above 0")

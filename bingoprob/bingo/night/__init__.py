@@ -1,0 +1,1 @@
+"""A night at a hall: several games, whose prizes are split among their winners."""
