@@ -1,33 +1,10 @@
 """The command's questions about collections and banners."""
 
-import re
 from argparse import Namespace
 
 from bingoprob import Banner, Collection
 from bingoprob.cli import output, values
-from bingoprob.errors import InputError, warn
-
-_USUAL_COPIES = 10  # after --copies and a count, a number above this is plainly the size
-
-
-def _size_and_copies(args: Namespace, weights: list[str] | None) -> tuple[str | None, list[str]]:
-    """In `--copies 2 36` the flag takes the size too, unless the two are a list."""
-    copies = args.copies or ["1"]
-    if args.size is not None or len(copies) != 2:
-        return args.size, copies
-    first, last = copies
-    if weights is not None:
-        if len(weights) != 2 and last == str(len(weights)):
-            return last, [first]
-        return None, copies
-    if last == "0" or first == "0" or re.search(r"[x×*]", first + last):
-        return None, copies
-    if last in map(str, range(_USUAL_COPIES + 1)):
-        warn(
-            f"--copies {first} {last} is read as {first} of each kind, with the size {last}: for "
-            f"two kinds write --copies {first},{last}, or else put the size first"
-        )
-    return last, [first]
+from bingoprob.errors import InputError
 
 
 def collect(args: Namespace) -> str:
@@ -39,11 +16,10 @@ def collect(args: Namespace) -> str:
     owned = args.owned or 0
     if args.owned_indices:
         owned = values.integers(args.owned_indices, "--owned-indices") or 0
-    size, copies = _size_and_copies(args, weights)
     model = Collection(
-        size,
+        args.size,
         weights=weights,
-        copies=values.count_or_list(copies, "--copies"),
+        copies=values.count_or_list(args.copies, "--copies"),
         pack=args.pack,
         pity=values.pity(args),
         **values.given(args, "blank"),

@@ -84,14 +84,13 @@ def numbers(arguments: list[str], name: str) -> list[str]:
     return values
 
 
-def count_or_list(arguments: list[str], name: str) -> str | list[str]:
+def count_or_list(typed: str, name: str) -> str | list[str]:
     """One whole number, which may be typed as 1,200, or a list of them, where 2x50 repeats 2."""
-    first, *others = arguments
-    if not others and (_COMMA_THOUSANDS.fullmatch(first) or _SPACED_THOUSANDS.fullmatch(first)):
-        return first
-    if first.startswith("0,"):  # among whole numbers, 0,5 is a list
-        return ["0", *numbers([first.removeprefix("0,"), *others], name)]
-    listed = numbers(arguments, name)
+    if _COMMA_THOUSANDS.fullmatch(typed) or _SPACED_THOUSANDS.fullmatch(typed):
+        return typed
+    if typed.startswith("0,"):  # among whole numbers, 0,5 is a list
+        return ["0", *numbers([typed.removeprefix("0,")], name)]
+    listed = numbers([typed], name)
     return listed[0] if len(listed) == 1 else listed
 
 

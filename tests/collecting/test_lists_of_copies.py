@@ -87,28 +87,19 @@ def test_rules_recipes_and_pickles():
 @pytest.mark.parametrize(
     ("typed", "model"),
     {
-        "--weights 1 2 5 92 --copies 1 3 6 0": TARGETS,
-        "--weights 1 1 --copies 1 2": Collection(copies=[1, 2]),
+        "--weights 1 2 5 92 --copies 1,3,6,0": TARGETS,
+        "--weights 1 1 --copies 1,2": Collection(copies=[1, 2]),
         "--copies 2,1": Collection(copies=[2, 1]),
         "--copies 0,2": Collection(copies=[0, 2]),
-        "--copies 2 0": Collection(copies=[2, 0]),
-        "2 --copies 2 1": Collection(copies=[2, 1]),
-        "--copies 2x2 1": Collection(copies=[2, 2, 1]),
+        "2 --copies 2,1": Collection(copies=[2, 1]),
+        "--copies 2x2,1": Collection(copies=[2, 2, 1]),
         "--copies 2 3": Collection(3, copies=2),
-        "--weights 1 1 2 --copies 2 3": Collection(weights=[1, 1, 2], copies=2),
-        "--copies 0 2": Collection(copies=[0, 2]),
+        "--weights 1 1 --copies 3 2": Collection(weights=[1, 1], copies=3),
     }.items(),
 )
 def test_the_command(typed, model, capsys):
     main(["collect", *typed.split(), "--format", "json"])
     assert model.draws().rules in capsys.readouterr().out
-
-
-def test_the_command_warns_of_a_size_that_may_be_a_count(capsys):
-    main(["collect", "--copies", "2", "1"])
-    assert "for two kinds write --copies 2,1" in capsys.readouterr().err
-    main(["collect", "--copies", "2", "12", "--at", "50"])
-    assert capsys.readouterr().err == ""
 
 
 @pytest.mark.parametrize(
