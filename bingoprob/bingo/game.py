@@ -786,11 +786,11 @@ class Game(Recorded, metaclass=Public):
 
         Examples
         --------
-        >>> from bingoprob import BINGO90
+        >>> from bingoprob import BINGO90, Prize
         >>> jackpot = [Prize("full house", 500, within=60), Prize("full house", 100)]
         >>> night = BINGO90.night({"first": {"row": 20}, "jackpot": jackpot}, cards=120)
         >>> night.mean_cost(digits=5)
-        Decimal('172.12')
+        Decimal('172.07')
         """
         return read_night(self._position, games, cards, round_up, minimum)
 

@@ -3,10 +3,11 @@
 import argparse
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from bingoprob import Banner, __version__, citation
-from bingoprob.cli import bingo, collecting, stages, verifying
+from bingoprob.cli import bingo, collecting, night, stages, verifying
 from bingoprob.cli.output import FORMATS
 from bingoprob.errors import InputError, Mend, unknown
 
@@ -36,13 +37,13 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
-def _cells(parser: argparse.ArgumentParser) -> None:
+def _cells(parser: argparse.ArgumentParser, places: int = 6, style: str = "decimal") -> None:
     add = parser.add_argument_group("output").add_argument
     add("--format", default="text", help=f"{', '.join(FORMATS)} (default: text)")
-    add("--places", metavar="N", help="decimal places (default: 6)")
+    add("--places", metavar="N", help=f"decimal places (default: {places})")
     add("--digits", metavar="N", help="significant digits")
     add("--exact", action="store_true", help="exact fractions")
-    add("--style", default="decimal", help='decimal, percent or "one in"')
+    add("--style", default=style, help=f'decimal, percent or "one in" (default: {style})')
     add("--caption", nargs="?", const=True, metavar="TEXT", help="state the rules, or this text")
     add("--label", metavar="KEY", help="in LaTeX, the key that refers to the table")
     add("--math", action="store_true", help="in LaTeX, set $...$ in the text as mathematics")
@@ -103,7 +104,7 @@ def _collect(parser: argparse.ArgumentParser) -> None:
     add("size", nargs="?", help="the number of kinds")
     add("--weights", **_MANY, metavar="W", help="relative odds; 20x50 is 50 kinds of weight 20")
     add("--blank", metavar="P", help="the chance that a draw gives nothing")
-    add("--copies", **_MANY, metavar="N", help="wanted of each kind; or a list, such as 2,1,0")
+    add("--copies", default="1", metavar="N", help="wanted of each kind; or a list, such as 2,1,0")
     add("--pack", default=1, metavar="N", help="distinct kinds in each draw")
     add("--need", metavar="N", help="stop at this many kinds (default: all)")
     add("--distinct", metavar="DRAWS", help="instead: the kinds held after this many draws")
@@ -268,6 +269,12 @@ def _questions() -> list[_Question]:
             "banner", "the pulls for featured items", collecting.banner, [_banner, _distributions]
         ),
         _Question("pays", "a pay table's chances and return", bingo.pays, [_pays, _game, _cells]),
+        _Question(
+            "night",
+            "the cost of a hall's programme",
+            night.night,
+            [night.flags, _game, partial(_cells, places=night.PLACES, style="percent")],
+        ),
         _Question("verify", "work a stored table out again", verifying.verify, [_stored_table]),
         _Question("cite", "BibTeX for this version", lambda _: citation(), []),
     ]

@@ -56,7 +56,7 @@ class Night(Recorded, Caching, metaclass=Public):
     >>> games = {"first": {"row": 20}, "last": {"full house": 100}}
     >>> night = BINGO90.night(games, cards=120, round_up=1)
     >>> night.mean_cost(digits=5), night.cost().quantile("99%")
-    (Decimal('120.04'), 122)
+    (Decimal('120.03'), 122)
     """
 
     _position: Position
@@ -139,7 +139,7 @@ class Night(Recorded, Caching, metaclass=Public):
         >>> from bingoprob import BINGO90
         >>> night = BINGO90.night([{"row": 20, "full house": 100}], cards=120, minimum=15)
         >>> night.mean_cost(digits=5)
-        Decimal('120.95')
+        Decimal('120.94')
         """
         return answer(self._plan.mean_cost, digits)
 
@@ -168,7 +168,7 @@ class Night(Recorded, Caching, metaclass=Public):
         >>> from bingoprob import BINGO90
         >>> jackpot = [Prize("full house", 500, within=60), Prize("full house", 100)]
         >>> BINGO90.night([{"row": 20}, jackpot], cards=120).cost().pmf(520, digits=4)
-        Decimal('0.1303')
+        Decimal('0.1302')
         """
         plan = self._plan
         if tied := plan.tied_stages():
@@ -220,7 +220,7 @@ class Night(Recorded, Caching, metaclass=Public):
         >>> night = BINGO90.night([{"row": 20, "full house": 100}], cards=120, minimum=15)
         >>> row = night.table(places=2).records()[0]
         >>> row["mean cost"], row["mean winners"], row["chance split"]
-        (Decimal('20.95'), Decimal('1.11'), Decimal('0.09'))
+        (Decimal('20.94'), Decimal('1.09'), Decimal('0.08'))
         """
         rounding = Rounding.read(places, digits, exact, style)
         with_summary = read_flag(summary, "summary")

@@ -100,8 +100,8 @@ def _points(plan: NightPlan, rounding: Rounding) -> str:
     try:
         if tied := plan.tied_stages():
             return (
-                f"The cost has no {names} points here, since two stages of game {tied[0].game} "
-                "both have uncertain costs."
+                f"The {names} points of the cost are not given, since game {tied[0].game} has "
+                "several stages of uncertain cost."
             )
         law = plan.cost()
         points = [quantile(law, Exact(percent, 100)) * plan.unit for percent in _POINTS]
