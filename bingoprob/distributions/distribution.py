@@ -14,10 +14,12 @@ from typing import Any, cast, overload
 
 from bingoprob.display import preview
 from bingoprob.distributions import search
+from bingoprob.distributions.audit import Audit, compared
 from bingoprob.distributions.averages import expectation
 from bingoprob.distributions.conditioned import conditioned
 from bingoprob.distributions.extremes import extreme, positive_part
 from bingoprob.distributions.finite import Finite
+from bingoprob.distributions.hazards import hazard
 from bingoprob.distributions.law import Law, Parts
 from bingoprob.distributions.mapped import mapped
 from bingoprob.distributions.mixtures import mixture
@@ -41,7 +43,7 @@ from bingoprob.errors import InputError, short_repr
 from bingoprob.numbers.bounds import Number, power
 from bingoprob.numbers.exact import ONE, ZERO, Exact, value_text
 from bingoprob.numbers.integers import to_text
-from bingoprob.numbers.proof import Formula, inverse, significant
+from bingoprob.numbers.proof import Formula, significant
 from bingoprob.public import Public
 from bingoprob.reading.arguments import (
     CountLike,
@@ -168,12 +170,9 @@ class Distribution(Recorded, metaclass=Public):
                 f"there is no hazard at {value_text(Exact(point, self._denominator))}, which is "
                 f"past the greatest value, {value_text(self._value(int(law.shape.end)))}"
             )
-        if point.denominator > 1 or not law.within(int(point)):
+        if point.denominator > 1:
             return lambda: ZERO
-        n = int(point)
-        if n == law.shape.end:
-            return lambda: ONE
-        return lambda: law.pmf(n) * inverse(partial(law.sf, n - 1))
+        return partial(hazard, law, int(point))
 
     def _moment(self, order: int) -> Number:
         return self._law.moment(order) * power(Exact(self._denominator), -order)
@@ -482,6 +481,36 @@ class Distribution(Recorded, metaclass=Public):
         Decimal('0.00001943')
         """
         return answer(likelihood(self._law, self._denominator, observed, unfinished), digits)
+
+    @job
+    def audit(self, observed: Observed, *, unfinished: Observed = ()) -> Audit:
+        """Hold a log of waits against this wait, whose values must be whole and from 1 up.
+
+        Every wait must start afresh, as those for a top item do. That is not so under a spark, a
+        ceiling, a schedule or Capturing Radiance, where a wait depends on those before it, nor of a
+        wait that began before the log. The test could then reject an honest game.
+
+        Parameters
+        ----------
+        observed : list, array or Series
+            The tries of each wait that ended, with its hit. `waits` finds them in a log.
+        unfinished : list, array or Series, optional
+            The tries so far of each wait that has not ended. Leaving these out makes a game look
+            more generous than it is. It is not a mask.
+
+        Returns
+        -------
+        Audit
+
+        Examples
+        --------
+        >>> from bingoprob import Banner
+        >>> audit = Banner("1/10").pulls().audit([30, 45, 28, 51], unfinished=[40, 3])
+        >>> audit.hits, audit.expected(digits=3), audit.p_value(digits=5)
+        (4, Decimal('19.7'), Decimal('0.00060033'))
+        """
+        comparison = compared(self._law, self._denominator, observed, unfinished)
+        return Audit(comparison, self.rules, self._recipe)
 
     @job
     def to_scipy(self) -> Any:

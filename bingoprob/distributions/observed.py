@@ -16,6 +16,7 @@ from bingoprob.numbers.exact import ONE, ZERO, Exact, as_index, coprime, reduced
 from bingoprob.numbers.integers import fast_power, private_context
 from bingoprob.numbers.proof import Formula
 from bingoprob.reading.arguments import is_list, read_list
+from bingoprob.reading.columns import is_missing
 from bingoprob.runtime.budget import afford, charge, work_left
 from bingoprob.runtime.costs import gcd_cost, power_cost
 from bingoprob.runtime.options import precision, with_extra_bits
@@ -84,6 +85,8 @@ def read_observations(values: Any, name: str, denominator: int) -> Counter[Value
     try:
         tally = Counter(entries)
     except TypeError:
+        for value in filter(is_missing, entries):  # a masked entry cannot be counted
+            raise _missing(value, name) from None
         raise InputError(
             f'{name} must be one column of numbers, such as a list or frame["pulls"], '
             f"not {short_repr(values)}"
@@ -105,12 +108,16 @@ def _read_point(value: Any, name: str, denominator: int) -> Value:
         numerator, divisor = Decimal(text).as_integer_ratio()
         if len(text) <= _SHORT_FLOAT and denominator % divisor == 0:  # `read_point` agrees, slowly
             return numerator * (denominator // divisor)
-    if value is None or str(value).lower() in ("nan", "<na>"):
-        raise InputError(
-            f"{name} has a missing value, {value}: leave it out, as dropna() does, or for a wait "
-            "that has not ended, put its length so far in unfinished"
-        )
+    if is_missing(value) or str(value).lower() in ("nan", "<na>"):
+        raise _missing(value, name)
     return read_point(value, f"each value of {name}", denominator)
+
+
+def _missing(value: object, name: str) -> InputError:
+    return InputError(
+        f"{name} has a missing value, {value}: leave it out, as dropna() does, or for a wait "
+        "that has not ended, put its length so far in unfinished"
+    )
 
 
 def _product(law: Law, log: Log) -> Number:

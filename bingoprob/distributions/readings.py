@@ -1,10 +1,13 @@
-"""What tables read from a Distribution beyond its queries: formulas, to round in their own way."""
+"""What tables read from a Distribution or an Audit: formulas, to round in their own way."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from bingoprob.distributions.audit import Audit as Audit
 from bingoprob.distributions.distribution import Distribution
+from bingoprob.distributions.evidence import Comparison as Comparison
+from bingoprob.distributions.evidence import Run as Run
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.negated import Negated, negate
 from bingoprob.distributions.scaled import unscaled
@@ -115,3 +118,11 @@ def _last_row(law: Law, first: int, most: int, tail: Exact) -> int:
 
 def recipe(column: Distribution) -> Recipe:
     return column._recipe
+
+
+def comparison(audit: Audit) -> Comparison:
+    return audit._comparison
+
+
+def audit_recipe(audit: Audit) -> Recipe:
+    return audit._as_recipe()

@@ -9,6 +9,8 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 from operator import mul
 from typing import NamedTuple
@@ -37,7 +39,7 @@ def _product_cost(digits: int) -> float:
 
 
 class Intervals:
-    """Arithmetic on intervals that hold chances, with each end rounded outwards."""
+    """Arithmetic on intervals of numbers that are not negative, with each end rounded outwards."""
 
     def __init__(self, digits: int) -> None:
         self.digits = digits
@@ -45,11 +47,21 @@ class Intervals:
         self._up = private_context(digits, decimal.ROUND_CEILING)
         self._cost = 2 * _product_cost(digits)
 
+    def of(self, number: Fraction) -> DecimalInterval:
+        above, below = number.as_integer_ratio()
+        return self._down.divide(above, below), self._up.divide(above, below)
+
     def around(self, rounded: Decimal) -> DecimalInterval:
         """A chance that was rounded to these digits. Only 0 rounds to 0."""
         if rounded == 0:
             return IMPOSSIBLE
         return self._down.next_minus(rounded), self._up.next_plus(rounded)
+
+    def total(self, parts: Sequence[DecimalInterval]) -> DecimalInterval:
+        charge(len(parts) * self._cost, _WHAT)
+        low = reduce(self._down.add, (low for low, _ in parts), _ZERO)
+        high = reduce(self._up.add, (high for _, high in parts), _ZERO)
+        return low, high
 
     def minus(self, a: DecimalInterval, b: DecimalInterval) -> DecimalInterval:
         """A difference that is a chance, and so is not negative."""
@@ -63,19 +75,33 @@ class Intervals:
         return self._down.multiply(a[0], b[0]), self._up.multiply(a[1], b[1])
 
     def over(self, a: DecimalInterval, b: DecimalInterval) -> DecimalInterval:
-        """A quotient that is a chance, and so is at most 1."""
+        """A quotient. Where the divisor may be 0 it must be a chance, and so at most 1."""
         if b[0] == 0:
             return _ZERO, _ONE
         charge(self._cost, _WHAT)
         return self._down.divide(a[0], b[1]), self._up.divide(a[1], b[0])
 
     def power(self, a: DecimalInterval, exponent: int) -> DecimalInterval:
+        if exponent == 0:
+            return CERTAIN
         result = a
         for digit in f"{exponent:b}"[1:]:
             result = self.times(result, result)
             if digit == "1":
                 result = self.times(result, a)
         return result
+
+    def product_of_lines(
+        self, slope: DecimalInterval, chances: Sequence[DecimalInterval]
+    ) -> DecimalInterval:
+        """∏ (1 + slope × chance), for a slope of one sign that is above -1."""
+        charge(2 * len(chances) * self._cost, _WHAT)
+        least, greatest = slope
+        if greatest < 0:  # a line that falls is lowest at the greater chance
+            chances = [(high, low) for low, high in chances]
+        lows = [self._down.fma(least, chance, _ONE) for chance, _ in chances]
+        highs = [self._up.fma(greatest, chance, _ONE) for _, chance in chances]
+        return reduce(self._down.multiply, lows, _ONE), reduce(self._up.multiply, highs, _ONE)
 
 
 def survival_in_table(

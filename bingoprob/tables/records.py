@@ -16,6 +16,7 @@ from bingoprob.errors import InputError, MissingExtra, short_repr, unknown
 from bingoprob.numbers.exact import Exact, as_index, value_text
 from bingoprob.numbers.integers import private_context, to_decimal
 from bingoprob.reading.arguments import is_list, read_list, read_number
+from bingoprob.reading.columns import is_missing
 from bingoprob.runtime.budget import reserve
 from bingoprob.tables.cells import (
     BLANK,
@@ -178,7 +179,7 @@ def _frame_columns(frame: Any) -> GivenColumns:
 def _read_value(value: Any, place: str, asked: bool) -> CellValue:
     if isinstance(value, str) or type(value).__name__ in ("bool", "bool_"):
         return str(value)
-    if _is_missing(value):
+    if is_missing(value):
         return None
     integer = as_index(value)
     if integer is not None:
@@ -190,13 +191,6 @@ def _read_value(value: Any, place: str, asked: bool) -> CellValue:
     if isinstance(value, numbers.Real) and abs(value) != math.inf:
         return _read_float(value, place, asked)
     raise InputError(f"{place} must be text, a finite number or None, not {short_repr(value)}")
-
-
-def _is_missing(value: Any) -> bool:
-    if isinstance(value, Decimal):
-        return value.is_nan()
-    is_nan = isinstance(value, numbers.Real) and value != value
-    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 
 def _read_float(value: object, place: str, asked: bool) -> Figure:

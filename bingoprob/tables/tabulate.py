@@ -27,9 +27,9 @@ MEASURES = ("pmf", "cdf", "sf", "hazard")
 _MOST_ROWS = 2000  # a longer default range is thinned
 _THINNED_ROWS = 200  # to at most about this many rows
 _TAIL = Exact(1, 1000)  # the chance that a long default range leaves out at an end
-_NOTE_ROUNDING = Rounding(None, 3, "decimal")
+NOTE_ROUNDING = Rounding(None, 3, "decimal")
 
-_CELL_COST = 25  # the least work of rounding a cell, in microseconds
+CELL_COST = 25  # the least work of rounding a cell, in microseconds
 
 
 @job
@@ -225,7 +225,7 @@ def _rows(
     values: list[Value], columns: list[tuple[Distribution, str]], rounding: Rounding
 ) -> list[list[Cell]]:
     """The tight loop of a table. Each of `columns` is a Distribution with one measure."""
-    afford(_CELL_COST * len(values) * len(columns), "a table of this size")
+    afford(CELL_COST * len(values) * len(columns), "a table of this size")
     rounding.reserve_cells(len(values) * len(columns))
     rows = []
     for n in track(values, "rows"):
@@ -253,7 +253,7 @@ def _notes(
             below = _chance_without(readings.chance(column, "cdf", first), column, [first])
             parts.append(f"P(X < {value_text(first)}) = {below.text}")
         if greatest == math.inf or (by_default and greatest > last):
-            above = _cell(column, "sf", last, _NOTE_ROUNDING)
+            above = _cell(column, "sf", last, NOTE_ROUNDING)
             parts.append(f"P(X > {value_text(last)}) = {above.text}")
         if scattered:
             others = _chance_without(lambda: ONE, column, rows)
@@ -266,4 +266,4 @@ def _notes(
 def _chance_without(chance: Formula, column: Distribution, values: list[Value]) -> Cell:
     """An event's chance, less that of some values in it."""
     parts = [readings.chance(column, "pmf", n) for n in values]
-    return _NOTE_ROUNDING.chance(lambda: chance() - total(part() for part in parts))
+    return NOTE_ROUNDING.chance(lambda: chance() - total(part() for part in parts))
