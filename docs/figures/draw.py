@@ -1,12 +1,17 @@
 """Redraw the manual's figures: python docs/figures/draw.py [folder]."""
 
+import contextlib
+import doctest
 import sys
-from collections import Counter
+import tempfile
 from pathlib import Path
 
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import bingoprob as bp
+
+SIZE = (6.4, 4)  # inches
 
 
 def ninety_ball(ax):
@@ -32,17 +37,28 @@ def pity(ax):
     ax.set_xticks(range(36, 109, 9))
 
 
-def histogram(ax):
-    model = bp.Banner("0.6%", soft=74, step="6%", hard=90).pulls()
-    data = bp.distribution(Counter(model.to_scipy().rvs(2000, random_state=1)))
-    bp.plot({"model": model, "data": data}, ax=ax, xlabel="pulls, n")
+def drawn_by(page):
+    """The first figure that a page's own examples save."""
+    text = (Path(__file__).parents[1] / page).read_text(encoding="utf-8")
+    names = {}
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for example in doctest.DocTestParser().get_examples(text):
+            if "savefig" in example.source:
+                break
+            exec(example.source, names)
+    figure = names["ax"].figure
+    figure.set_size_inches(SIZE)
+    pyplot.close(figure)
+    return figure
 
 
 def draw_all(folder):
-    for draw in (ninety_ball, seventy_five_ball, halls, pity, histogram):
-        figure = Figure(figsize=(6.4, 4), layout="constrained")
-        draw(figure.subplots())
-        figure.savefig(Path(folder) / f"{draw.__name__}.png", dpi=130, metadata={"Software": None})
+    figures = {"rates": drawn_by("rates.md")}
+    for draw in (ninety_ball, seventy_five_ball, halls, pity):
+        figures[draw.__name__] = Figure(figsize=SIZE, layout="constrained")
+        draw(figures[draw.__name__].subplots())
+    for name, figure in figures.items():
+        figure.savefig(Path(folder) / f"{name}.png", dpi=130, metadata={"Software": None})
 
 
 if __name__ == "__main__":
