@@ -23,8 +23,10 @@ from bingoprob.bingo.race import Race
 from bingoprob.bingo.stages.stages import Stages
 from bingoprob.collecting.collection import Collection
 from bingoprob.collecting.pity import Pity
+from bingoprob.distributions.audit import Audit
 from bingoprob.distributions.distribution import Distribution, distribution
 from bingoprob.distributions.tries import first_success
+from bingoprob.distributions.waits import waits
 from bingoprob.errors import BingoprobError, InputError, TooLarge
 from bingoprob.gacha.banner import Banner
 from bingoprob.markov.choices import Choices
@@ -50,6 +52,7 @@ __all__ = [
     "BINGO75",
     "BINGO80",
     "BINGO90",
+    "Audit",
     "Banner",
     "BingoprobError",
     "Card",
@@ -86,6 +89,7 @@ __all__ = [
     "solve",
     "summary",
     "table",
+    "waits",
 ]
 
 

@@ -11,6 +11,7 @@ from bingoprob.bingo.prizes.prize import Prize
 from bingoprob.bingo.stages.stages import Stages
 from bingoprob.collecting.collection import Collection
 from bingoprob.collecting.pity import Pity
+from bingoprob.distributions.audit import Audit
 from bingoprob.distributions.distribution import Distribution, distribution
 from bingoprob.distributions.tries import first_success
 from bingoprob.gacha.banner import Banner
@@ -39,7 +40,9 @@ _QUESTIONS = {
     Stages: "calls winners gap prizes_won table",
     Collection: "given draws distinct",
     Banner: "given pulls items",
-    Distribution: "times capped given min_with max_with min_of max_of sum_of plus minus priced",
+    Distribution: "times capped given min_with max_with min_of max_of sum_of plus minus priced "
+    "audit",
+    Audit: "table",
 }
 
 

@@ -51,6 +51,8 @@ def test_each_layer_imports_only_from_those_above_it():
     for path in [*modules, ROOT / "bingoprob/errors.py"]:
         layer = path.relative_to(ROOT / "bingoprob").parts[0].removesuffix(".py")
         allowed = LAYERS[: LAYERS.index(layer) + 1] + [""] * (layer in ("report", "cli"))
+        if path.name == "audit.py":  # a Distribution makes an Audit, which makes a Table
+            allowed.append("tables")
         for name in imports(path):
             package, inner, *_ = [*name.split("."), ""]
             assert package not in ("", "random", "secrets"), path

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, ClassVar, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from bingoprob.display import preview
-from bingoprob.distributions.evidence import Comparison, Tally
+from bingoprob.distributions.evidence import Comparison, Lengths
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.observed import read_observations, read_unfinished
 from bingoprob.distributions.values import Value, is_flag
@@ -21,6 +20,9 @@ from bingoprob.reading.digits import answer
 from bingoprob.recipes.recipe import Recipe
 from bingoprob.recipes.replay import Recorded
 from bingoprob.runtime.budget import job
+
+if TYPE_CHECKING:
+    from bingoprob.tables.table import Table
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,9 +40,6 @@ class Audit(Recorded, metaclass=Public):
     _comparison: Comparison
     _model_rules: str = field(compare=False)
     _model_recipe: Recipe = field(compare=False)
-
-    # This layer cannot import tables, so `questions.install` hands it the maker of its own.
-    _tabulate: ClassVar[Callable[..., Any]]
 
     @property
     def hits(self) -> int:
@@ -128,7 +127,7 @@ class Audit(Recorded, metaclass=Public):
         exact: bool = False,
         style: Literal["decimal", "percent", "one in"] = "decimal",
         caption: str | bool | None = None,
-    ) -> Any:
+    ) -> Table:
         """A Table with a row for each run of tries with one stated rate, and the test in a note.
 
         "from" and "to" count the tries of a wait, up to the longest in the log. Past the model's
@@ -152,7 +151,9 @@ class Audit(Recorded, metaclass=Public):
         1,49,181,2,2.0%,1.1%
         50,50,2,2,100%,100%
         """
-        return Audit._tabulate(self, places, digits, exact, style, caption)
+        from bingoprob.tables.audits import audit_table  # only now, since that layer imports this
+
+        return audit_table(self, places, digits, exact, style, caption)
 
 
 def compared(law: Law, denominator: int, observed: object, unfinished: object) -> Comparison:
@@ -162,8 +163,8 @@ def compared(law: Law, denominator: int, observed: object, unfinished: object) -
             "audit needs a wait with whole values from 1 up, such as Banner.pulls(), but these "
             "values may be below 1 or not whole: count the tries, with the one that hits"
         )
-    ended = _tally(_read_ended(observed), "observed", least=1)
-    begun = _tally(read_unfinished(unfinished, 1), "unfinished", least=0)
+    ended = _lengths(_read_ended(observed), "observed", least=1)
+    begun = _lengths(read_unfinished(unfinished, 1), "unfinished", least=0)
     return Comparison(law, ended, begun)
 
 
@@ -180,7 +181,7 @@ def _read_ended(observed: Any) -> Counter[Value]:
     return read_observations(observed if hasattr(observed, "dtype") else entries, "observed", 1)
 
 
-def _tally(lengths: Counter[Value], name: str, least: int) -> Tally:
+def _lengths(lengths: Counter[Value], name: str, least: int) -> Lengths:
     """A wait of no tries says nothing, and is left out."""
     for length in lengths:
         if length.denominator > 1 or length < least:
@@ -192,5 +193,5 @@ def _tally(lengths: Counter[Value], name: str, least: int) -> Tally:
     return tuple(sorted((length, times) for length, times in counted if length > 0))
 
 
-def _listed(tally: Tally) -> list[int]:
-    return [length for length, times in tally for _ in range(times)]
+def _listed(counted: Lengths) -> list[int]:
+    return [length for length, times in counted for _ in range(times)]

@@ -42,7 +42,9 @@ from bingoprob.stored import Stored
 _RISES = [Exact(21, 20), Exact(11, 10), Exact(5, 4), Exact(3, 2), Exact(2), Exact(4)]
 ODDS_FACTORS = (*_RISES, *(1 / r for r in _RISES))
 
-Tally = tuple[tuple[int, int], ...]  # each length of wait with how often it was met, shortest first
+Lengths = tuple[
+    tuple[int, int], ...
+]  # each length of wait with how often it was met, shortest first
 
 _ROUGH_BITS = 44  # where a proof starts
 # Each expected hit may add 1.3 to the exponent of a product, and a Decimal's ends at 10^18.
@@ -89,8 +91,8 @@ class Comparison(Stored, Caching):
     """A log of waits beside the law that it should follow, whose values are from 1 up."""
 
     law: Law
-    ended: Tally
-    unfinished: Tally
+    ended: Lengths
+    unfinished: Lengths
 
     @lazy
     def hits(self) -> int:
@@ -229,11 +231,11 @@ class Comparison(Stored, Caching):
         return between_decimals(low, min(high, CERTAIN[1]))
 
 
-def _tries_up_to(tally: list[tuple[int, int]], lasts: Iterable[int]) -> list[int]:
+def _tries_up_to(counted: list[tuple[int, int]], lasts: Iterable[int]) -> list[int]:
     """Σ min(length, last) over the waits, for each `last`."""
-    lengths = [length for length, _ in tally]
-    waits = list(accumulate((times for _, times in tally), initial=0))
-    tries = list(accumulate((length * times for length, times in tally), initial=0))
+    lengths = [length for length, _ in counted]
+    waits = list(accumulate((times for _, times in counted), initial=0))
+    tries = list(accumulate((length * times for length, times in counted), initial=0))
     totals = []
     for last in lasts:
         shorter = bisect_right(lengths, last)

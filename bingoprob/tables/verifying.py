@@ -172,6 +172,8 @@ def remarks(table: Content) -> list[str]:
         unchecked.append("whether the author's labels describe their models")
     if "distribution" in _calls(recipe):
         unchecked.append("the weights of a distribution(...), which are as the author typed them")
+    if "audit" in _calls(recipe):
+        unchecked.append("the waits of an audit(...), which are as the author gave them")
     unchecked.append(f"the stated version, {_quoted(table.version)}; this is {VERSION}")
     return unchecked
 
