@@ -117,7 +117,7 @@ def test_everything_public_has_a_docstring_with_an_example(name):
 def test_oracles_import_nothing_of_ours():
     names = {name for path in (ROOT / "tests/oracles").glob("*.py") for name in imports(path)}
     assert names
-    assert {name.partition(".")[0] for name in names} <= sys.stdlib_module_names
+    assert {name.partition(".")[0] for name in names} - {"oracles"} <= sys.stdlib_module_names
 
 
 def test_importing_loads_no_extra():

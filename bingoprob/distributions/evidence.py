@@ -42,9 +42,7 @@ from bingoprob.stored import Stored
 _RISES = [Exact(21, 20), Exact(11, 10), Exact(5, 4), Exact(3, 2), Exact(2), Exact(4)]
 ODDS_FACTORS = (*_RISES, *(1 / r for r in _RISES))
 
-Lengths = tuple[
-    tuple[int, int], ...
-]  # each length of wait with how often it was met, shortest first
+Lengths = tuple[tuple[int, int], ...]  # each length of wait with its count, shortest first
 
 _ROUGH_BITS = 44  # where a proof starts
 # Each expected hit may add 1.3 to the exponent of a product, and a Decimal's ends at 10^18.
