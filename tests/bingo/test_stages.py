@@ -345,7 +345,6 @@ NIGHT = bp.BINGO90.stages(ROWS, 20)
         (lambda: bp.BINGO90.stages([]), "at least one win"),
         (lambda: bp.BINGO90.stages(set(ROWS)), "must be a list"),
         (lambda: bp.BINGO90.stages(ROWS, 0), "cards must be at least 1"),
-        (lambda: bp.BINGO75.stages(ROWS, 2), "lettered hall.*difference of two calls"),
         (lambda: bp.Game(3, 3, pity=bp.Pity(2)).stages(ROWS), "stages with pity"),
         (lambda: bp.Game(1, 2, free="X.").stages(["column"]), "free cells alone"),
         (lambda: bp.Game(2, 2).stages(["row"], ["1 2 / 3 4"] * 2), "one named card"),

@@ -51,7 +51,7 @@ def test_a_named_card_and_several_halls(capsys):
     ("typed", "words"),
     [
         ("stages --game 90", "a --win for each stage"),
-        ("stages --win line --win blackout --cards 9", "--no-lettered is supported, but"),
+        ("stages --win line --win blackout --cards 9 --gap 0 1", "--no-lettered is supported"),
         (SMALL + "--gap 0", "two stages, not 1"),
         (SMALL + "--gap 0 3", "no stage 3"),
         (SMALL + "--gap 0 1 --mine 1", "--gap"),
@@ -65,3 +65,8 @@ def test_a_named_card_and_several_halls(capsys):
 def test_bad_input_is_named(typed, words, capsys):
     assert main(shlex.split(typed)) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_lettered_hall_has_a_table(capsys):
+    assert main(shlex.split("stages --game 30 --win line --win blackout --cards 9")) == 0
+    assert capsys.readouterr().out == f"{bp.BINGO30.stages(['line', 'blackout'], 9).table()}\n"

@@ -9,10 +9,11 @@ from functools import partial
 from numbers import Integral
 from typing import Any, overload
 
-from bingoprob.bingo.advice import AS_UNLETTERED, no_pity
+from bingoprob.bingo.advice import no_pity
 from bingoprob.bingo.cards.card import Card
 from bingoprob.bingo.patterns.pattern import read_win
 from bingoprob.bingo.position import Position, random_cards
+from bingoprob.bingo.stages.lettered import LetteredPlan, no_joint_law
 from bingoprob.bingo.stages.plan import StagePlan
 from bingoprob.display import preview
 from bingoprob.distributions.distribution import Distribution
@@ -39,7 +40,8 @@ class Stages(Recorded, Caching, metaclass=Public):
     """One draw that runs on through several wins. Made by `Game.stages`.
 
     Every card stays in, and a stage goes to the first card or cards to make its win. Stages are
-    numbered from 0, and need not end in the order listed.
+    numbered from 0, and need not end in the order listed. Several lettered cards have `calls`,
+    `winners` and `table`; the rest needs a joint law, and is refused for them.
 
     Attributes
     ----------
@@ -104,13 +106,20 @@ class Stages(Recorded, Caching, metaclass=Public):
         return self._position.recipe().then("stages", list(self.wins), cards=cards)
 
     @lazy
-    def _plan(self) -> StagePlan:
+    def _plan(self) -> StagePlan | LetteredPlan:
         position = self._position
         nodes = [read_win(win) for win in self.wins]
         if self._named is not None:
             position = position.on_card(self._named, nodes)
         goals = [position.unwon_goal(node) for node in nodes]
+        if self.cards > 1 and len(position.rules.groups) > 1:
+            return LetteredPlan(position, goals, self.cards)
         return StagePlan(position, goals, self.cards)
+
+    def _joint_plan(self, question: str) -> StagePlan:
+        if isinstance(self._plan, LetteredPlan):
+            raise no_joint_law(question)
+        return self._plan
 
     def _stage(self, stage: object) -> int:
         if isinstance(stage, str) and stage in self.wins:
@@ -163,7 +172,7 @@ class Stages(Recorded, Caching, metaclass=Public):
         for stage, call in enumerate(listed):
             if call is not None:
                 limits[stage] = read_count(call, f"the call for stage {stage}")
-        return answer(partial(self._plan.in_time(limits).at, self.cards), digits)
+        return answer(partial(self._joint_plan("cdf").in_time(limits).at, self.cards), digits)
 
     @job
     def calls(self, stage: CountLike) -> Distribution:
@@ -213,7 +222,7 @@ class Stages(Recorded, Caching, metaclass=Public):
         first, second = self._stage(i), self._stage(j)
         question = f"calls from the end of stage {first} to the end of stage {second}"
         return self._distribution(
-            self._plan.gap(first, second), question, "calls", "gap", first, second
+            self._joint_plan("gap").gap(first, second), question, "calls", "gap", first, second
         )
 
     @overload
@@ -247,7 +256,7 @@ class Stages(Recorded, Caching, metaclass=Public):
             chosen = list(range(len(self.wins)))
         if not chosen:
             raise InputError("the list of stages is empty")
-        return answer(partial(self._plan.same_winner, chosen), digits)
+        return answer(partial(self._joint_plan("same_winner").same_winner, chosen), digits)
 
     @job
     def prizes_won(self, mine: CountLike) -> Distribution:
@@ -263,7 +272,11 @@ class Stages(Recorded, Caching, metaclass=Public):
         own = read_count(mine, "mine (they are among the cards)", 0, self.cards)
         question = f"stages won or shared by {short_repr(own)} of the cards"
         return self._distribution(
-            self._plan.prizes_won(own), question, "stages won", "prizes_won", own
+            self._joint_plan("prizes_won").prizes_won(own),
+            question,
+            "stages won",
+            "prizes_won",
+            own,
         )
 
     def table(
@@ -278,7 +291,7 @@ class Stages(Recorded, Caching, metaclass=Public):
         """Each stage's mean call and winners, with its mean gap and same winner.
 
         The gap, and the probability of the same winner, compare it with the stage listed before.
-        Each row has a budget of its own.
+        In a lettered hall the same winner is blank. Each row has a budget of its own.
 
         Parameters
         ----------
@@ -310,7 +323,9 @@ class Stages(Recorded, Caching, metaclass=Public):
 
         plan = self._plan
         gap = same_winner = BLANK
-        if stage > 0:
+        if stage > 0 and isinstance(plan, LetteredPlan):
+            gap = rounding.number(partial(plan.mean_gap, stage - 1, stage))
+        elif stage > 0 and isinstance(plan, StagePlan):
             gap = mean(plan.gap(stage - 1, stage))
             same_winner = rounding.chance(partial(plan.same_winner, [stage - 1, stage]))
         names = [Cell.count(stage), Cell.label(self.wins[stage])]
@@ -367,10 +382,4 @@ def _read_named_card(cards: object) -> Card:
 def _read_hall(position: Position, cards: object) -> int:
     count = read_count(cards, "cards", 1)
     position.require_one(count)
-    if count > 1 and len(position.rules.groups) > 1:
-        raise InputError(
-            "stages of a lettered hall are not supported, since its cards are not independent. "
-            "Its mean gap is the difference of two calls(win, cards) means",
-            mends=[AS_UNLETTERED],
-        )
     return count
