@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from itertools import pairwise
 from typing import Any, overload
 
-from bingoprob.bingo import plan
+from bingoprob.bingo import named_winners, plan
 from bingoprob.bingo.advice import no_pity
 from bingoprob.bingo.cards.card import Card, read_hall
 from bingoprob.bingo.game_tables import GameTables
@@ -190,7 +191,7 @@ class Game(Recorded, metaclass=Public):
         Exact(1, 14649756)
         """
         node = read_win(win)
-        if isinstance(cards, Card) or is_list(cards):
+        if _are_named(cards):
             return self._calls_on_named_cards(node, cards)
         count = read_count(cards, "cards", 1)
         law = plan.calls(self._position, self._position.goal(node), count)
@@ -198,12 +199,10 @@ class Game(Recorded, metaclass=Public):
         return self._answer(law, f"calls until {node} on {random_cards(count)}", "calls", recipe)
 
     def _calls_on_named_cards(self, node: Node, cards: object) -> Distribution:
-        held = [Card(card) for card in _listed(cards, "cards")]
-        if not held:
-            raise InputError("cards must hold at least one Card")
+        held = _read_named(cards)
         goal = self._position.goal_on_cards(node, held)
         law = plan.named_cards(self._position, goal, len(held))
-        question = f"calls until {node} on {', '.join(map(repr, held))}"
+        question = f"calls until {node} on {_named_in_words(held)}"
         recipe = self._then("calls", str(node), cards=[card._as_recipe() for card in held])
         return self._answer(law, question, "calls", recipe)
 
@@ -374,7 +373,7 @@ class Game(Recorded, metaclass=Public):
     def winners(
         self,
         win: Win,
-        cards: CountLike,
+        cards: CountLike | Cards,
         *,
         within: CountLike | None = None,
         on: CountLike | None = None,
@@ -385,8 +384,8 @@ class Game(Recorded, metaclass=Public):
         ----------
         win : Pattern or str
             The way to win, such as "2 lines": see `Pattern`.
-        cards : int
-            The number of random cards, under one caller.
+        cards : int, Card or list
+            A number of random cards under one caller, or the very cards in play, as for `calls`.
         within : int, optional
             There are 0 winners unless the game ends by this call.
         on : int, optional
@@ -407,25 +406,47 @@ class Game(Recorded, metaclass=Public):
         if within is not None and on is not None:
             raise InputError("give either within or on, not both")
         node = read_win(win)
-        count = read_hall(cards)
-        goal = self._hall_goal(node, "winners")
-        question = f"winners of {node} among {random_cards(count)}"
-        if on is None:
-            limit, words = _read_limit(within)
-            law = plan.winners_within(self._position, goal, count, limit)
-            recipe = self._then("winners", str(node), cards=count, within=limit)
-            return self._answer(law, question + words, "winners", recipe)
-        call = read_count(on, "on")
-        ending = plan.winners_on(self._position, goal, count, call)
+        limit, words = _read_limit(within)
+        call = None if on is None else read_count(on, "on")
+        in_play: object
+        law_within: Callable[[int | None], Law]
+        law_on: Callable[[int], Law | None]
+        if _are_named(cards):
+            held = _read_named(cards)
+            among, in_play = _named_in_words(held), [card._as_recipe() for card in held]
+            by_call = self._named_winners(node, held, frozenset())
+            law_within = partial(named_winners.winners_within, by_call)
+            law_on = partial(named_winners.winners_on, by_call)
+        else:
+            in_play = count = read_hall(cards)
+            among = random_cards(count)
+            goal = self._hall_goal(node, "winners")
+            law_within = partial(plan.winners_within, self._position, goal, count)
+            law_on = partial(plan.winners_on, self._position, goal, count)
+        question = f"winners of {node} among {among}"
+        recipe = self._then("winners", str(node), cards=in_play, within=limit, on=call)
+        if call is None:
+            return self._answer(law_within(limit), question + words, "winners", recipe)
+        ending = law_on(call)
         if ending is None:
             raise InputError(f'no game of "{node}" can end on call {short_repr(call)}')
         question += f", given an end on call {short_repr(call)}"
-        recipe = self._then("winners", str(node), cards=count, on=call)
         return self._answer(ending, question, "winners", recipe)
+
+    def _named_winners(
+        self, node: Node, held: list[Card], mine: frozenset[int]
+    ) -> named_winners.ByCall:
+        self._position.unwon_goal(node)
+        goals = self._position.goals_on_cards(node, held)
+        return partial(plan.winners_of_named_cards, self._position, goals, mine)
 
     @job
     def share(
-        self, win: Win, mine: CountLike, cards: CountLike, within: CountLike | None = None
+        self,
+        win: Win,
+        mine: CountLike | Iterable[CountLike],
+        cards: CountLike | Cards,
+        within: CountLike | None = None,
     ) -> Distribution:
         """The part of the prize that a player's cards take, where the winners split it evenly.
 
@@ -433,10 +454,12 @@ class Game(Recorded, metaclass=Public):
         ----------
         win : Pattern or str
             The way to win, such as "2 lines": see `Pattern`.
-        mine : int
-            How many of the cards are the player's.
-        cards : int
-            The number of random cards in all, with the player's.
+        mine : int or list of int
+            How many of the random cards are the player's; or the 0-based places of the player's
+            cards among named ones.
+        cards : int, Card or list
+            The number of random cards in all, with the player's; or the very cards in play, as
+            for `calls`.
         within : int, optional
             The prize is paid only if the game ends by this call.
 
@@ -451,8 +474,19 @@ class Game(Recorded, metaclass=Public):
         >>> part = BINGO90.share("full house", mine=6, cards=30)
         >>> part.pmf([0, "1/2", 1], digits=3)
         [Decimal('0.781'), Decimal('0.0301'), Decimal('0.182')]
+        >>> Game(1, 2, 5).share("blackout", mine=[2], cards=["1 2", "2 3", "4 5"]).mean()
+        Exact(2, 5)
         """
         node = read_win(win)
+        if _are_named(cards):
+            if isinstance(cards, set | frozenset):
+                raise InputError("cards must be a list, since mine has places in its order")
+            return self._share_of_named_cards(node, mine, _read_named(cards), within)
+        if is_list(mine):
+            raise InputError(
+                "mine is a list of places only among named cards: among random ones, give how "
+                "many are yours"
+            )
         count = read_hall(cards)
         limit, words = _read_limit(within)
         own = read_count(mine, "mine (they are among the cards)", 0, count)
@@ -462,6 +496,23 @@ class Game(Recorded, metaclass=Public):
             f"the share of {node} that goes to {short_repr(own)} of {random_cards(count)}{words}"
         )
         recipe = self._then("share", str(node), mine=own, cards=count, within=limit)
+        return in_lowest_terms(
+            law, denominator, self._rules(question), "share of the prize", recipe
+        )
+
+    def _share_of_named_cards(
+        self, node: Node, mine: object, held: list[Card], within: object
+    ) -> Distribution:
+        places = _read_places(mine, len(held))
+        limit, words = _read_limit(within)
+        by_call = self._named_winners(node, held, frozenset(places))
+        law, denominator = named_winners.share(by_call, limit)
+        question = (
+            f"the share of {node} that goes to the cards in places {places}, counted from 0, of "
+            f"{_named_in_words(held)}{words}"
+        )
+        cards = [card._as_recipe() for card in held]
+        recipe = self._then("share", str(node), mine=places, cards=cards, within=limit)
         return in_lowest_terms(
             law, denominator, self._rules(question), "share of the prize", recipe
         )
@@ -580,8 +631,7 @@ class Game(Recorded, metaclass=Public):
         wins : list of Pattern or str
             The win of each stage.
         cards : int or Card
-            A number of random cards, which must be unlettered if there are several, or the one
-            Card that is held.
+            A number of random cards, or the one Card that is held.
 
         Returns
         -------
@@ -895,6 +945,36 @@ def _listed(value: object, name: str) -> list[Any]:
     if is_list(value):
         return read_list(value, name)
     return [value]
+
+
+def _are_named(cards: object) -> bool:
+    return isinstance(cards, Card) or is_list(cards)
+
+
+def _read_named(cards: object) -> list[Card]:
+    held = [Card(card) for card in _listed(cards, "cards")]
+    if not held:
+        raise InputError("cards must hold at least one Card")
+    return held
+
+
+def _named_in_words(held: list[Card]) -> str:
+    return ", ".join(map(repr, held))
+
+
+def _read_places(mine: object, cards: int) -> list[int]:
+    """A lone number is refused, since among random cards it is a count and not a place."""
+    if not is_list(mine):
+        raise InputError(
+            "among named cards, mine is a list of 0-based places in cards, such as [0] for the "
+            f"first, not {short_repr(mine)}"
+        )
+    name = "a place in mine (the cards are counted from 0)"
+    places = sorted(read_count(place, name, 0, cards - 1) for place in read_list(mine, "mine"))
+    for place, following in pairwise(places):
+        if place == following:
+            raise InputError(f"mine has the place {place} twice: list each card once")
+    return places
 
 
 def _read_limit(within: object) -> tuple[int | None, str]:

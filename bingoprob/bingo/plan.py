@@ -7,16 +7,19 @@ nothing of balls. Then a model weighs the tally by the chance of those hits:
     one card whose marks are known     `Board`, or `PityBoard`, through `SeenCard`
     one card after some called balls   `UnseenCard`
     many random cards                  `hall.py`
+    the winners among named cards      `named_winners.py`
 
 A game with replacement is the same game over the distinct balls drawn, and `redrawn` turns those
 into calls. Costs are in the budget's units, of about a microsecond. Kernels charge for themselves:
 the sweep, the truth tables, and the contraction of columns.
 """
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 
-from bingoprob.bingo import hall
+from bingoprob.bingo import hall, named_winners
 from bingoprob.bingo.advice import AS_UNLETTERED
 from bingoprob.bingo.counting.any_cells import by_counting, has_count
 from bingoprob.bingo.counting.columns import Columns, require_waiting
@@ -171,8 +174,24 @@ def _unseen_card(position: Position, goal: Goal) -> UnseenCard:
 
 def named_cards(position: Position, goal: Goal, cards: int) -> Law:
     """Cards that are held make one large board, whose cells are their balls."""
-    try:
+    with _advising_random_cards(cards):
         return _seen_card(position, goal).calls()
+
+
+def winners_of_named_cards(
+    position: Position, goals: Sequence[Goal], mine: frozenset[int], last: int | None
+) -> named_winners.Chances:
+    """The chances of my winners and the others, in games that end by the `last` call."""
+    if len(goals) == 1:
+        return named_winners.of_one_card(named_cards(position, goals[0], 1), bool(mine), last)
+    with _advising_random_cards(len(goals)):
+        return named_winners.of_several_cards(position, goals, mine, last)
+
+
+@contextmanager
+def _advising_random_cards(cards: int) -> Iterator[None]:
+    try:
+        yield
     except TooLarge as error:
         if cards == 1:
             raise

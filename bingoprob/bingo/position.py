@@ -172,7 +172,11 @@ class Position(Stored):
             )
 
     def goal_on_cards(self, win: Node, cards: list[Card]) -> Goal:
-        """A win for any of the very cards that a player holds. Their balls are the cells."""
+        """A win for any of the very cards that a player holds."""
+        return Goal.of(chain.from_iterable(own.clauses for own in self.goals_on_cards(win, cards)))
+
+    def goals_on_cards(self, win: Node, cards: list[Card]) -> list[Goal]:
+        """The win on each of those cards. Their balls are the cells."""
         if self.marked is not None:
             raise InputError("named cards go with given(called=...), not with marked")
         goal = self.goal(win)
@@ -183,7 +187,7 @@ class Position(Stored):
                     "several named cards with pity are not supported. One card is, but that "
                     "changes the answer"
                 )
-            return goal
+            return [goal]
         balls: set[Ball] = set()
         for numbers in placed:
             balls.update(numbers.values())
@@ -194,7 +198,7 @@ class Position(Stored):
                 raise InputError(
                     f'card {n} has already made "{win}" with the balls that were called'
                 )
-        return Goal.of(chain.from_iterable(each.clauses for each in own))
+        return own
 
     def on_card(self, card: Card, wins: list[Node]) -> Position:
         """The same position, from the marks of a card that is held and has none of these wins."""

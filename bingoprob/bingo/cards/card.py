@@ -157,5 +157,8 @@ def _typed(ball: Ball | None) -> str:
 def read_hall(cards: object) -> int:
     """The number of random cards, for a question that takes no named ones."""
     if isinstance(cards, Card) or is_list(cards):
-        raise InputError("named cards work with calls only: here cards is a number of random cards")
+        raise InputError(
+            "named cards work with calls, winners, share and stages only: here cards is a number "
+            "of random cards"
+        )
     return read_count(cards, "cards", 1)
