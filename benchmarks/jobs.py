@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
+import halls
 import prizes
 import radiance
 
@@ -117,6 +118,9 @@ def pity(size, digits):
 
 BASELINE = Job("baseline: plain sum over 16^5 counts, exact mean of 100 cards", plain_hall)
 EXACT_HALL = Job("then the exact mean for 100 cards", hall(100, None), 3, hall(100))
+PLAIN_WINNERS = Job("baseline: plain sum, mean winners of a line, 900 cards", halls.plain_winners)
+HALLS = [Job(*job) for job in halls.jobs()]
+MUST_AGREE = [(BASELINE, EXACT_HALL), (PLAIN_WINNERS, HALLS[0])]
 
 TIMED = [
     Job("10×10 card, line", lambda: Game(10, 10).calls().mean(), 2),
@@ -129,6 +133,8 @@ TIMED = [
     Job("mean winners, 1,000 cards", lambda: BINGO75.winners("line", 1000).mean(10), 15),
     Job("mean near misses, 1,000 cards", lambda: BINGO75.near_misses("line", 1000).mean(10), 15),
     Job("row against column, 1,000 cards", race, 15),
+    PLAIN_WINNERS,
+    *HALLS,
     Job("two named cards", named_cards(2), 1),
     Job("three named cards", named_cards(3), 20),
     Job("ten named cards", named_cards(10)),

@@ -1,9 +1,10 @@
-"""The baseline for halls: the plain sum over all 16^5 column counts, in exact integers.
+"""The baseline for halls: the plain sum over all 16^5 column counts.
 
 It shares no code with the library, and uses no symmetry and no grouping of equal terms.
 """
 
 from collections import Counter
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from itertools import product
 from math import comb, gcd, perm, prod
@@ -35,3 +36,23 @@ def mean_call(cards):
         totals[sum(counts)] += prod(ways[c] for c in counts) * (q // unit) ** cards
     whole = (waiting[0] // unit) ** cards
     return sum(Fraction(total, comb(75, n) * whole) for n, total in enumerate(totals))
+
+
+def mean_winners(cards, digits):
+    """A card wins on a call if it was waiting, no longer is, and all the others still were.
+
+    The powers are decimals with 30 digits to spare, since exact ones would take hours.
+    """
+    ways, waiting = [comb(15, c) for c in range(16)], waiting_cards()
+    strides = [16**column for column in reversed(range(5))]
+    with localcontext(prec=digits + 30):
+        whole, total = Decimal(waiting[0]), 0
+        for index, (counts, q) in enumerate(zip(product(range(16), repeat=5), waiting)):
+            if q:
+                moves = zip(counts, strides)
+                wins = sum((15 - c) * (q - waiting[index + s]) for c, s in moves if c < 15)
+                n = sum(counts)
+                weight = prod(ways[c] for c in counts) * wins / (whole * comb(75, n) * (75 - n))
+                total += weight * (q / whole) ** (cards - 1)
+    with localcontext(prec=digits):
+        return total * cards

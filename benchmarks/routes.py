@@ -39,6 +39,7 @@ PAIRS = [
     Pair("trial_sweep", "truth_tables", 'Game(6, 6).away("13 lines", 30).mean()'),
     Pair("symmetry", "every_marking", 'Game(5, 5).away("3 lines", 15).mean()'),
     Pair("column_swaps", "every_state", 'BINGO80.winners("line", 100).mean(9)'),
+    Pair("likely_steps", "every_step", 'BINGO75.winners("six pack", 900).mean(6)'),
     Pair("pity_chain", "pity_markings", 'Game(5, 5, 75, pity=Pity(5)).calls("blackout").mean()'),
     Pair("single_draws", "any_draws", "Collection(100, pity=Pity(10)).draws().mean()"),
     Pair(

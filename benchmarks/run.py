@@ -157,13 +157,14 @@ def timed_jobs(words):
             continue
         seconds, megabytes, digests[job] = measure("ours", index)
         result, faster = digests[job], ""
-        if has_gmpy2 and job is not jobs.BASELINE:
+        if has_gmpy2 and job not in dict(jobs.MUST_AGREE):
             other_seconds, _, other = measure("ours", index, gmpy2=True)
             faster, result = f"{other_seconds:.2f}", result if other == result else "DIFFERS"
         row(job.name, job.target or "", f"{seconds:.2f}", megabytes, faster, result)
         agreed &= result != "DIFFERS"
-    if jobs.BASELINE in digests and jobs.EXACT_HALL in digests:
-        agreed &= digests[jobs.BASELINE] == digests[jobs.EXACT_HALL]
+    for plain, ours in jobs.MUST_AGREE:
+        if plain in digests and ours in digests:
+            agreed &= digests[plain] == digests[ours]
     return agreed
 
 
