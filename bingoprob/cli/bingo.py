@@ -114,25 +114,35 @@ def _by_win_and_cards(ask: Callable[[str, int], Distribution], args: Namespace) 
     return output.distributions(results, args)
 
 
-def calls(args: Namespace) -> str:
+def _on_random_or_named_cards(
+    ask: Callable[[str, int | list[Card]], Distribution], game: Game, args: Namespace
+) -> str:
     values.at_most_one(args, "card", "cards")
-    game = chosen_game(args)
     if args.card is None:
         if args.words:
             raise InputError("--words needs --card FILE")
-        return _by_win_and_cards(game.calls, args)
+        return _by_win_and_cards(ask, args)
     cards = named_cards(args, game)
-    return output.distributions({win: game.calls(win, cards) for win in _wins(args)}, args)
+    return output.distributions({win: ask(win, cards) for win in _wins(args)}, args)
+
+
+def calls(args: Namespace) -> str:
+    game = chosen_game(args)
+    return _on_random_or_named_cards(game.calls, game, args)
 
 
 def winners(args: Namespace) -> str:
     game = chosen_game(args)
-    return _by_win_and_cards(partial(game.winners, within=args.within, on=args.on), args)
+    ask = partial(game.winners, within=args.within, on=args.on)
+    return _on_random_or_named_cards(ask, game, args)
 
 
 def share(args: Namespace) -> str:
     game = chosen_game(args)
-    return _by_win_and_cards(lambda win, size: game.share(win, args.mine, size, args.within), args)
+    mine = args.mine if args.card is None else values.integers([args.mine], "--mine")
+    return _on_random_or_named_cards(
+        lambda win, cards: game.share(win, mine, cards, args.within), game, args
+    )
 
 
 def near_misses(args: Namespace) -> str:

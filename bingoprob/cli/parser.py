@@ -168,7 +168,8 @@ def _on(parser: argparse.ArgumentParser) -> None:
 
 
 def _mine(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--mine", required=True, metavar="M", help="how many of the cards are mine")
+    text = "how many of the cards are mine; with --card, their places, counted from 0"
+    parser.add_argument("--mine", required=True, metavar="M", help=text)
 
 
 def _trend(parser: argparse.ArgumentParser) -> None:
@@ -217,13 +218,13 @@ def _questions() -> list[_Question]:
             "winners",
             "cards that win on the ending call",
             bingo.winners,
-            [_on, _within, *hall, _distributions],
+            [_named_cards, _on, _within, *hall, _distributions],
         ),
         _Question(
             "share",
             "my cards' part of a split prize",
             bingo.share,
-            [_mine, _within, *hall, _distributions],
+            [_named_cards, _mine, _within, *hall, _distributions],
         ),
         _Question(
             "near-misses",

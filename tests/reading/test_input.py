@@ -191,7 +191,7 @@ REFUSED = {
     "column 1 takes 1 to 15": lambda: BINGO75.calls(cards=[Card(CLEAN.replace("14", "75"))]),
     "row 3 of card 1": lambda: BINGO75.calls(cards=[Card(CLEAN.replace("FREE", "40"))]),
     "has 3 rows": lambda: BINGO75.calls(cards=[Card(TICKET)]),
-    "calls only": lambda: BINGO75.winners("line", [Card(CLEAN)]),
+    "share and stages only": lambda: BINGO75.near_misses("line", [Card(CLEAN)]),
     "blackout only": lambda: PITY_BOARD.calls("line"),
     "winners with pity": lambda: PITY_BOARD.winners("blackout", 2),
     "lettered cards with pity": lambda: Game(2, 2, lettered=True, pity=Pity(2)).calls(cards=2),
