@@ -12,6 +12,7 @@ from itertools import pairwise
 from bingoprob.distributions.conditioned import Conditioned
 from bingoprob.distributions.extremes import Extreme
 from bingoprob.distributions.law import VALUE_COST, Law
+from bingoprob.distributions.listed_chances import FirstSuccess
 from bingoprob.distributions.many_chances import chances_at
 from bingoprob.distributions.plan import quick_tail
 from bingoprob.distributions.scaled import Scaled
@@ -69,6 +70,8 @@ def _steady_from(law: Law, work: float) -> float:
     """A try from which the hazard is sure not to change before the greatest value."""
     if law.shape.start == law.shape.end:
         return 1
+    if isinstance(law, FirstSuccess):
+        return len(law.chances)
     if isinstance(law, Extreme) and not law.greatest:  # a try fails if it fails for every part
         return min(max(_steady_from(part, work) for part, _ in law.parts), law.shape.end)
     if isinstance(law, Scaled) and law.factor == 1:

@@ -150,6 +150,15 @@ def test_a_log_may_pass_a_million_tries():
     assert bp.waits(np.arange(1_000_003) == 1_000_000) == ([1_000_001], [2])
 
 
+def test_a_last_chance_that_repeats_is_one_range_of_tries():
+    chances = [Fraction(1, 1000 + n) for n in range(1999)] + [Fraction(1, 10**6)]
+    with bp.options(effort=0.1):
+        audit = bp.first_success(chances).audit([10**6])
+        assert len(audit.table().records()) == 2000
+        expected = sum(chances) + chances[-1] * (10**6 - 2000)
+        assert abs(Fraction(audit.expected(digits=12)) - expected) < 1e-11
+
+
 # The figures
 
 
