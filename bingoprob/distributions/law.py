@@ -79,6 +79,7 @@ class Shape:
     stride: int = 1  # any two values differ by a multiple of this
     sparse: bool = False  # far fewer values are possible than the stride allows
     sources: tuple[Law, ...] = ()  # laws whose possible values, between the ends, are this one's
+    clustered: bool = False  # the likely values lie in a few clusters, with minute chances between
     anchor: int = 0  # where there is no least value, the strides run from here
 
     @classmethod
@@ -106,14 +107,15 @@ class Shape:
     def among(self, laws: Sequence[Law]) -> Shape:
         """This shape, where a value between the ends is possible if it is so in any of the laws."""
         shapes = [law.shape for law in laws]
+        own = replace(self, clustered=any(shape.clustered for shape in shapes))
         lists = [shape.listed for shape in shapes if shape.listed]
         if len(lists) == len(shapes):
             values = Shape.of(n for n in set().union(*lists) if self.start <= n <= self.end)
-            return replace(self, gapless=values.gapless, listed=values.listed)
+            return replace(own, gapless=values.gapless, listed=values.listed)
         if self.gapless:
-            return replace(self, sparse=False, sources=())
+            return replace(own, sparse=False, sources=())
         sparse = any(shape.sparse or shape.stride > 1 or shape.listed for shape in shapes)
-        return replace(self, sparse=sparse, sources=tuple(laws))
+        return replace(own, sparse=sparse, sources=tuple(laws))
 
 
 class Law(Stored, Caching, HasFormulas):

@@ -1,6 +1,7 @@
 """A draw from one of several laws, which is itself chosen at random."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, reduce
@@ -13,8 +14,10 @@ from bingoprob.distributions.law import Law, Shape
 from bingoprob.distributions.mapped import Mapped, mapped
 from bingoprob.distributions.negated import negate
 from bingoprob.kernels.polynomials import least_multiple
-from bingoprob.numbers.bounds import Number, magnitude, total
+from bingoprob.kernels.weights import GUARD, Weights, rounded_bits
+from bingoprob.numbers.bounds import Number, magnitude, rounded_down, total
 from bingoprob.numbers.exact import ONE, ZERO, Exact
+from bingoprob.runtime.options import precision, with_extra_bits
 from bingoprob.symbolic.expressions import Expression, expression
 
 
@@ -57,6 +60,18 @@ class Mixture(Law):
 
     def _pmf(self, n: int) -> Number:
         return self._averaged(lambda i: self.branches[i].pmf(n), ZERO, ONE)
+
+    def _table(self, last: int) -> Weights:
+        """The branches' tables together, since most values of a fine lattice are in none."""
+        if precision() is None or isinstance(self.choice, Mapped):
+            return super()._table(last)
+        bits = rounded_bits()
+        weights: Counter[int] = Counter()
+        for i, branch in enumerate(self.branches):
+            share = max(rounded_down(with_extra_bits(GUARD, self.choice.pmf, i), bits), 0)
+            for n, weight in branch.table(max(last, branch.least)).items(1 << bits):
+                weights[min(n, last + 1)] += share * weight
+        return Weights.of(((n, weights[n] >> bits) for n in sorted(weights)), 1 << bits)
 
     def _moment(self, order: int) -> Number:
         moments = [law.moment(order) for law in self.branches]

@@ -32,6 +32,7 @@ class Negated(Law):
             guide=self if own.guide else None,
             stride=own.stride,
             sparse=own.sparse,
+            clustered=own.clustered,
             anchor=-self.law.least,
         )
 

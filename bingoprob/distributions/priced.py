@@ -133,6 +133,11 @@ class Priced(Rising):
     opening: tuple[int, ...]
     cycle: tuple[int, ...]
 
+    @property
+    def has_free_bundles(self) -> bool:
+        """Without any, no two counts of bundles cost the same."""
+        return 0 in self.opening + self.cycle
+
     @lazy
     def _opening_costs(self) -> list[int]:
         return list(accumulate(self.opening, initial=0))

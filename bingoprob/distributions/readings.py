@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from bingoprob.distributions.audit import Audit as Audit
@@ -10,16 +11,22 @@ from bingoprob.distributions.evidence import Comparison as Comparison
 from bingoprob.distributions.evidence import Run as Run
 from bingoprob.distributions.law import Law
 from bingoprob.distributions.negated import Negated, negate
+from bingoprob.distributions.priced import Priced
 from bingoprob.distributions.scaled import unscaled
-from bingoprob.distributions.search import quantile
+from bingoprob.distributions.search import quantile, values_as_likely_as
 from bingoprob.distributions.values import Value, value_of
+from bingoprob.numbers.bounds import total
 from bingoprob.numbers.exact import ONE, ZERO, Exact
-from bingoprob.numbers.proof import Formula
+from bingoprob.numbers.proof import Formula, sign
 from bingoprob.recipes.recipe import Recipe
 
 # A few impossible values among whole ones still get rows, so that the rows run evenly.
 _ROWS_PER_VALUE = 4
 _FEW_ROWS = 20
+
+_SHOWN = Exact(1, 10**6)  # the least chance of a row among clusters: the last of six places
+_NOTED = Exact(1, 10**12)  # what those rows leave out gets a note from here: less is dear to prove
+_SAMPLED_ROWS = 200  # of a cost with too many values, as in any table that is thinned
 
 
 def chance(column: Distribution, measure: str, n: Value) -> Formula:
@@ -71,16 +78,60 @@ class Span(NamedTuple):
             listed = [-value for value in reversed(self.listed)]
         return Span(-self.last, -self.first, self.unit, listed, self.scattered)
 
+    def over(self, denominator: int) -> "Span":
+        """From a law's whole values to those of its Distribution."""
+
+        def divided(n: Value) -> Value:
+            return value_of(int(n), denominator)
+
+        listed = None
+        if self.listed is not None:
+            listed = list(map(divided, self.listed))
+        first, last, unit = map(divided, (self.first, self.last, self.unit))
+        return Span(first, last, unit, listed, self.scattered)
+
 
 def span(column: Distribution, most: int, tail: Exact) -> Span:
     """The values worth a row: all, if there are under `most`; otherwise all but a `tail`."""
-    outer = unscaled(column._law)
-    if isinstance(outer.law, Negated):  # its long tail is the lower one
-        return _span(negate(column._law), column._denominator, most, tail).negated()
-    return _span(column._law, column._denominator, most, tail)
+    law, denominator = column._law, column._denominator
+    if isinstance(unscaled(law).law, Negated):  # its long tail is the lower one
+        return _span(negate(law), most, tail, denominator == 1).negated().over(denominator)
+    return _span(law, most, tail, denominator == 1).over(denominator)
 
 
-def _span(law: Law, denominator: int, most: int, tail: Exact) -> Span:
+def _span(law: Law, most: int, tail: Exact, whole: bool) -> Span:
+    return _clusters(law, most) or _sampled_costs(law, most, tail) or _run(law, most, tail, whole)
+
+
+def _clusters(law: Law, most: int) -> Span | None:
+    """The likely values alone, since an even grid would miss them and ask for minute chances."""
+    shape = law.shape
+    if not shape.clustered or (shape.listed and len(shape.listed) <= _FEW_ROWS):
+        return None
+    values = list(islice(values_as_likely_as(law, _SHOWN), most))
+    if not 0 < len(values) < most:
+        return None
+    scattered = sign(lambda: 1 - total(map(law.pmf, values)) - _NOTED) >= 0
+    return Span(values[0], values[-1], shape.stride, values, scattered)
+
+
+def _sampled_costs(law: Law, most: int, tail: Exact) -> Span | None:
+    """The costs of evenly spaced counts of bundles, since few even sums of money are possible."""
+    outer = unscaled(law)
+    if not (isinstance(outer.law, Priced) and outer.law.law.shape.gapless):
+        return None
+    bundles = outer.law.law
+    last = quantile(bundles, 1 - tail)
+    if last - bundles.least < most:
+        return None
+    first = quantile(bundles, tail)
+    counts = [*range(first, last, (last - first) // _SAMPLED_ROWS + 1), last]
+    costs = sorted({outer.image(outer.law.image(n)) for n in counts})
+    return Span(costs[0], costs[-1], law.shape.stride, costs)
+
+
+def _run(law: Law, most: int, tail: Exact, whole: bool) -> Span:
+    """From the least value on. Only `whole` values get rows for the gaps between them."""
     shape = law.shape
     first = quantile(law, tail) if shape.least is None else shape.least
     values = law.likely_values(tail)
@@ -96,14 +147,9 @@ def _span(law: Law, denominator: int, most: int, tail: Exact) -> Span:
                 last = quantile(law, 1 - tail)
                 values = law.between(first, last)
             few_gaps = last - first < max(_ROWS_PER_VALUE * len(values), _FEW_ROWS)
-            if len(values) >= most or (few_gaps and denominator == 1):
+            if len(values) >= most or (few_gaps and whole):
                 values = None
-    listed = None
-    if values is not None:
-        listed = [value_of(n, denominator) for n in values]
-    ends_and_unit = (value_of(n, denominator) for n in (first, last, shape.stride))
-    first_value, last_value, unit = ends_and_unit
-    return Span(first_value, last_value, unit, listed, scattered)
+    return Span(first, last, shape.stride, values, scattered)
 
 
 def _last_row(law: Law, first: int, most: int, tail: Exact) -> int:

@@ -47,6 +47,7 @@ class Scaled(Law):
             long_tailed=own.long_tailed,
             stride=own.stride * self.factor,
             sparse=own.sparse,
+            clustered=own.clustered,
             anchor=self.image(own.anchor),
         )
         if own.greatest is not None:

@@ -1,10 +1,11 @@
-"""Quantiles and modes, with every comparison proven."""
+"""Quantiles, modes and likely values, with every comparison proven."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from bingoprob.distributions.law import Law, Support
 from bingoprob.distributions.negated import Negated
+from bingoprob.distributions.priced import Bundles, Priced, Rising
 from bingoprob.distributions.scaled import Scaled
 from bingoprob.numbers.bounds import Number
 from bingoprob.numbers.exact import ONE, Exact
@@ -42,6 +43,9 @@ def first_true(test: Callable[[int], bool], ends: Support, start: int, step: int
 
 def _landmark(law: Law) -> tuple[int, int]:
     """Where a search should start, and its first step. Neither affects a result."""
+    if isinstance(law, Bundles):
+        start, step = _landmark(law.law)
+        return law.image(start), step // law.per + 1
     guide = law.shape.guide
     if guide is None:
         return law.shape.origin, 1
@@ -54,7 +58,7 @@ def _landmark(law: Law) -> tuple[int, int]:
 
 def quantile(law: Law, q: Exact, strictly: bool = False) -> int:
     """The least n with cdf(n) >= q, or `strictly` above it, for 0 < q < 1."""
-    if isinstance(law, Scaled):
+    if isinstance(law, Scaled | Rising):
         return law.image(quantile(law.law, q, strictly))
     if isinstance(law, Negated):
         return -quantile(law.law, 1 - q, not strictly)
@@ -71,9 +75,25 @@ def quantile(law: Law, q: Exact, strictly: bool = False) -> int:
     return first_true(reached, law.support, *_landmark(law))
 
 
+def values_as_likely_as(law: Law, chance: Exact) -> Iterator[int]:
+    """The values with at least this chance, in order, by halving each run that holds so much."""
+
+    def within(first: int, last: int) -> Iterator[int]:
+        if sign(lambda: law.sf(first - 1) - law.sf(last) - chance) < 0:
+            return
+        if first == last:
+            yield first
+        else:
+            middle = (first + last) // 2
+            yield from within(first, middle)
+            yield from within(middle + 1, last)
+
+    return within(quantile(law, chance), quantile(law, 1 - chance, strictly=True))
+
+
 def mode(law: Law, last: bool = False) -> int:
     """The least of the likeliest values, or the `last` of them."""
-    if isinstance(law, Scaled):
+    if isinstance(law, Scaled) or (isinstance(law, Priced) and not law.has_free_bundles):
         return law.image(mode(law.law, last))
     if isinstance(law, Negated):
         return -mode(law.law, not last)

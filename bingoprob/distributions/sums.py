@@ -44,6 +44,7 @@ class Sum(Tabulated):
             log_concave=all(shape.log_concave for shape in shapes),
             guide=self,
             stride=math.gcd(*(shape.stride for shape in shapes)),
+            clustered=any(shape.clustered for shape in shapes),
         )
 
     def _greatest(self) -> int | None:

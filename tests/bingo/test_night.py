@@ -6,9 +6,10 @@ import random
 from fractions import Fraction
 
 import pytest
-from checks import assert_digits, assert_values
+from checks import assert_digits, assert_values, rounded
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from models import few, fewer, game_of, games, pattern_of, wins
 from oracles import nights, players, stages
 
@@ -254,3 +255,28 @@ def test_other_models_are_refused_by_name():
         TINY.given(called=[1, 2]).night([{"row": 1, "blackout": 2}], 2)
     with pytest.raises(bp.InputError, match="marked describes one card"):
         TINY.given(marked="X./..", calls=1).night([{"row": 1}], 2)
+
+
+def test_a_table_of_the_cost_has_its_likely_values():
+    games = [{"row": 7}, [Prize("blackout", 100, within=5), Prize("blackout", 10)]]
+    for cards in (12, bp.distribution({10: 1, 12: 2})):
+        cost = Game(2, 2, 12).night(games, cards, round_up="0.01").cost()
+        # Each of 12 winners gets under a cent too much, of each prize.
+        near = [least + Exact(cents, 100) for least in (17, 107) for cents in range(24)]
+        chances = dict(zip(near, cost.pmf(near)))
+        assert sum(chances.values()) == 1
+        likely = {n: chance for n, chance in chances.items() if chance >= Exact(1, 10**6)}
+        table = bp.table(cost, show="pmf", exact=True)
+        assert {row["n"]: row["pmf"] for row in table.records()} == likely
+        assert f"P(any other value) = {rounded(1 - sum(likely.values()), 3):f}" in str(table)
+        assert [row["n"] for row in bp.table(200 - cost).records()] == sorted(
+            200 - n for n in likely
+        )
+
+
+def test_a_plot_of_the_cost_asks_for_no_minute_chance():
+    games = [{"line": 50}, {"corners": 75}, [Prize("blackout", 1000, within=30)]]
+    cost = Game(4, 4, 48, lettered=True).night(games, 300, round_up="0.01").cost()
+    with bp.options(effort=0.1):
+        bars = bp.plot(cost, ax=Figure().subplots()).patches
+    assert sum(bar.get_height() for bar in bars) == pytest.approx(1, abs=1e-4)

@@ -284,6 +284,7 @@ def test_a_progressive_jackpot():
         (lambda: first_success([0]), "never reach a success"),
         (lambda: first_success(["1/2", 0]), "never reach a success"),
         (lambda: first_success([]), "at least one"),
+        (lambda: first_success({"1/2", "1/3"}), "must be a list"),
         (lambda: first_success([2]), "probability"),
         (lambda: bp.solve(lambda n: Banner("1%", hard=n).pulls().mean(), 30, (1, 90)), "bisect"),
         (lambda: bp.solve(lambda p: Banner(p).pulls().median(), 7, ("5%", "50%")), "bisect"),
@@ -292,6 +293,35 @@ def test_a_progressive_jackpot():
 def test_bad_input_is_named(ask, cause):
     with pytest.raises(bp.InputError, match=cause):
         ask()
+
+
+def test_the_costs_of_a_long_wait_get_rows_that_are_possible():
+    cost = Banner("0.0001%").pulls().priced(["0.99", "4.99", "14.99"], per=10)
+    assert cost.mode() == Exact("0.99")
+    rows = bp.table(cost, digits=4).records()
+    assert 150 < len(rows) < 250
+    assert all((Fraction(row["n"]) - Fraction("5.98")) % Fraction("14.99") == 0 for row in rows)
+    # The 0.1% point is pull 1,001, in bundle 101.
+    first = Fraction(999_999, 10**6) ** 1000 - Fraction(999_999, 10**6) ** 1010
+    assert (rows[0]["n"], rows[0]["pmf"]) == (Exact("1489.99"), rounded(first, 4))
+
+
+def test_the_mode_of_bundles_is_sought_near_the_mean():
+    draws = bp.Collection(670).draws()
+    assert draws.priced(2, per=5).mode() == 1744
+    beyond = [Fraction(chance) for chance in draws.sf(range(4350, 4370, 5), digits=15)]
+    before, peak, after = map(operator.sub, beyond, beyond[1:])
+    assert before < peak > after
+
+
+def test_a_sum_of_mixtures_takes_their_tables_whole():
+    mixed = bp.distribution({0: 1, 1: 2}).mix(lambda i: 1000 * B - 995 if i else A)
+    chances = {n: Fraction(3, 4) ** (n - 1) / 12 for n in range(1, 1100)}
+    chances[5] += Fraction(1, 9)
+    chances[1005] += Fraction(5, 54)
+    for total in (3, 10, 1010):
+        chance = sum(p * chances[total - n] for n, p in chances.items() if n < total)
+        assert mixed.sum_of(2).pmf(total, digits=25) == rounded(chance, 25)
 
 
 def paid_out(k):

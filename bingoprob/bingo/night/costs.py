@@ -138,7 +138,7 @@ class StageCost(Law):
 
     def _shape(self) -> Shape:
         long_tailed = any(part.shape.long_tailed for part in self.parts)
-        return replace(Shape.of(self.listed), long_tailed=long_tailed)
+        return replace(Shape.of(self.listed), long_tailed=long_tailed, clustered=True)
 
     def _sf(self, n: int) -> Number:
         with own_budget(self.goal):
