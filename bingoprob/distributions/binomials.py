@@ -6,7 +6,7 @@ import sympy
 
 from bingoprob.distributions import plan
 from bingoprob.distributions.law import Law, Shape, remembered
-from bingoprob.kernels.binomial_sums import Trials
+from bingoprob.kernels import binomial_sums  # not its Trials: old pickles seek another class here
 from bingoprob.kernels.moments import from_binomial_moments
 from bingoprob.numbers.bounds import Number, total
 from bingoprob.numbers.exact import ZERO, reduced
@@ -26,7 +26,7 @@ class Successes(Law):
     With `together`, only the ends are: the trials succeed all at once or not at all.
     """
 
-    trials: Trials
+    trials: binomial_sums.Trials
     count: int
     ends: tuple[int, int]
     together: bool = False

@@ -37,7 +37,7 @@ class _Likely(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mapped(Law):
+class LazyMap(Law):
     """A function of a law with a long tail, such as the winners in a large hall.
 
     Each chance of that tail is dear, and hardly counts. So for digits it is bounded as a whole,
@@ -127,5 +127,5 @@ def mapped(law: Law, images: Cases) -> Law:
     if isinstance(law, Negated):  # so that its long tail is at the far end again
         return mapped(law.law, tuple((-n, image) for n, image in reversed(images)))
     if law.shape.long_tailed:
-        return Mapped(law, images)
+        return LazyMap(law, images)
     return every_case(law, images)

@@ -11,7 +11,7 @@ import sympy
 from bingoprob.distributions.averages import average
 from bingoprob.distributions.generating import RationalFunction
 from bingoprob.distributions.law import Law, Shape
-from bingoprob.distributions.mapped import Mapped, mapped
+from bingoprob.distributions.mapped import LazyMap, mapped
 from bingoprob.distributions.negated import negate
 from bingoprob.kernels.polynomials import least_multiple
 from bingoprob.kernels.weights import GUARD, Weights, rounded_bits
@@ -40,14 +40,14 @@ class Mixture(Law):
         return replace(self, branches=tuple(map(negate, self.branches)))
 
     def likely_values(self, tail: Exact) -> Sequence[int] | None:
-        if not (isinstance(self.choice, Mapped) and self.shape.listed):
+        if not (isinstance(self.choice, LazyMap) and self.shape.listed):
             return None
         likely = self.choice.likely_values(tail)
         return sorted({n for i in likely for n in self.branches[i].values()})
 
     def _averaged(self, figure: Callable[[int], Number], least: Exact, most: Exact) -> Number:
         """The mean of a figure of each branch, by its number, which is from `least` to `most`."""
-        if isinstance(self.choice, Mapped):  # its source's later values may not matter
+        if isinstance(self.choice, LazyMap):  # its source's later values may not matter
             source, branch_of = self.choice.law, dict(self.choice.images)
             known = cache(figure)
             return average(source, branch_of, lambda n: known(branch_of[n]), least, most)
@@ -63,7 +63,7 @@ class Mixture(Law):
 
     def _table(self, last: int) -> Weights:
         """The branches' tables together, since most values of a fine lattice are in none."""
-        if precision() is None or isinstance(self.choice, Mapped):
+        if precision() is None or isinstance(self.choice, LazyMap):
             return super()._table(last)
         bits = rounded_bits()
         weights: Counter[int] = Counter()
