@@ -221,11 +221,7 @@ def winning_markings(position: Position, goal: Goal) -> Tally:
 
 def still_waiting(now: Position, later: Position, goal: Goal) -> Exact:
     """The chance that a card which has not won now has not won with the later balls either."""
-    cards = []
-    for position in (now, later):
-        columns = position.columns(None)
-        cards.append(columns.with_marking(losing(goal, columns.groups)))
-    before, after = require_waiting(cards)
+    before, after = require_waiting([now.waiting(goal), later.waiting(goal)])
     return Exact(after, before)
 
 

@@ -10,6 +10,7 @@ from bingoprob.bingo.called import read_called
 from bingoprob.bingo.cards.card import Card
 from bingoprob.bingo.cards.cells import Ball
 from bingoprob.bingo.counting.columns import Columns
+from bingoprob.bingo.counting.markings import losing
 from bingoprob.bingo.one_card import Board
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import members, union
@@ -163,6 +164,11 @@ class Position(Stored):
             else:  # words are balls only in an unlettered game, which has one column
                 called[0] += 1
         return Columns(rules.groups, rules.share, tuple(called))
+
+    def waiting(self, goal: Goal) -> int:
+        """The random cards that have not made this goal with the called balls."""
+        columns = self.columns(None)
+        return columns.with_marking(losing(goal, columns.groups))
 
     def require_one(self, cards: int | None) -> None:
         if cards != 1 and self.marked is not None:

@@ -88,7 +88,7 @@ def read_probability(value: object, name: str, *, parameter: bool = True) -> Exa
     chance = read_number(value, name, parameter=parameter)
     if not 0 <= chance <= 1:
         cause = f"{name} must be a probability from 0 to 1, not {short_repr(value)}"
-        if 1 < chance <= 100:
+        if 1 < chance <= 100 and str(value).rstrip()[-1].isdigit():  # not "101%" itself
             cause += f': for a percentage write "{value}%"'
         raise InputError(cause)
     return chance

@@ -167,3 +167,8 @@ def test_vast_exponents():
     coin = bp.distribution({1: 1, 2: 1})
     assert coin.max_of(10**20).sum_of(2).pmf(4, digits=5) == Decimal("1.0000")
     assert Collection(1).draws().max_of(10**30).mean() == Banner(1).items(10**30).cdf(10**30) == 1
+
+
+def test_a_percentage_over_100_is_not_told_to_add_its_sign():
+    with pytest.raises(bp.InputError, match=r"not '101%'$"):
+        bp.Banner("101%")

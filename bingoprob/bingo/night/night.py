@@ -165,7 +165,7 @@ class Night(Recorded, Caching, metaclass=Public):
 
         Examples
         --------
-        >>> from bingoprob import BINGO90
+        >>> from bingoprob import BINGO90, Prize
         >>> jackpot = [Prize("full house", 500, within=60), Prize("full house", 100)]
         >>> BINGO90.night([{"row": 20}, jackpot], cards=120).cost().pmf(520, digits=4)
         Decimal('0.1302')

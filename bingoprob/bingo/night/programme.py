@@ -86,13 +86,9 @@ def stages_of(position: Position, games: Games) -> list[Stage]:
 
 def require_waiting_for(stages: Sequence[Stage], position: Position) -> None:
     """After some calls, no card has made any win of a game. A stage can only assume its own."""
-    columns = position.columns(None)
-
-    def waiting(goal: Goal) -> int:
-        return columns.with_marking(losing(goal, columns.groups))
-
-    [none_made] = require_waiting([waiting(reduce(or_, (stage.goal for stage in stages)))])
-    if any(waiting(stage.goal) != none_made for stage in stages):
+    any_goal = reduce(or_, (stage.goal for stage in stages))
+    [none_made] = require_waiting([position.waiting(any_goal)])
+    if any(position.waiting(stage.goal) != none_made for stage in stages):
         raise InputError(
             f"the game {short_repr(stages[0].game)} has several stages, and a card might have made "
             "one of them with the balls that were called: such a night is not supported. A night "

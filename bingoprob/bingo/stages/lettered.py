@@ -36,18 +36,15 @@ class LetteredPlan:
     def _losing(self, goal: Goal) -> Tally:
         return losing(goal, self._columns.groups)
 
-    def _waiting(self, goal: Goal) -> int:
-        """The cards that have not made this goal with the called balls."""
-        return self._columns.with_marking(self._losing(goal))
-
     def require_waiting(self) -> None:
         if self._position.called:
-            require_waiting([self._waiting(self._any_goal)])
+            require_waiting([self._position.waiting(self._any_goal)])
 
     def _alone(self, stage: int) -> Goal:
         """Its goal, if it tells nothing more of a card that no other stage has ended either."""
         goal = self._goals[stage]
-        if self._position.called and self._waiting(goal) != self._waiting(self._any_goal):
+        position = self._position
+        if position.called and position.waiting(goal) != position.waiting(self._any_goal):
             raise InputError(
                 f"stage {stage} is not supported in a lettered hall after these calls: they could "
                 "have ended another stage, and that they have not needs a joint law. The game's "
