@@ -1,7 +1,7 @@
 """Time every job, each in a fresh process, and print Markdown tables.
 
     pip install ".[bench,fast]"      # icepool needs Python 3.12 or later
-    python benchmarks/run.py [icepool] [storm] [games] [import] [jobs] [routes] [observed]
+    python benchmarks/run.py [icepool] [storm] [games] [import] [jobs] [routes] [observed] [packs]
     python benchmarks/run.py grid [--large] [--query=NAME ...]
 
 With no part named, it runs all but the grid. `--only WORD` keeps the rows that have that word.
@@ -197,6 +197,13 @@ def samples_and_likelihoods(words):
     return True
 
 
+def crafting_and_simulation(words):
+    import packs
+
+    packs.report(words)
+    return True
+
+
 # Each prints its table, and says whether it passed.
 PARTS = {
     "icepool": against_icepool,
@@ -206,6 +213,7 @@ PARTS = {
     "jobs": timed_jobs,
     "routes": special_routes,
     "observed": samples_and_likelihoods,
+    "packs": crafting_and_simulation,
 }
 
 

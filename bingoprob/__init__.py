@@ -33,6 +33,9 @@ from bingoprob.markov.choices import Choices
 from bingoprob.markov.process import Process
 from bingoprob.markov.strategy import Strategy
 from bingoprob.numbers.exact import Exact
+from bingoprob.packs.boosters import Boosters
+from bingoprob.packs.box import Box
+from bingoprob.packs.rarity import Rarity
 from bingoprob.reading.options import options
 from bingoprob.report.citation import citation
 from bingoprob.report.fits import PowerLaw, fit_power_law
@@ -55,6 +58,8 @@ __all__ = [
     "Audit",
     "Banner",
     "BingoprobError",
+    "Boosters",
+    "Box",
     "Card",
     "Choices",
     "Collection",
@@ -70,6 +75,7 @@ __all__ = [
     "Prize",
     "Process",
     "Race",
+    "Rarity",
     "Stages",
     "Strategy",
     "Table",

@@ -15,6 +15,9 @@ from bingoprob.distributions.audit import Audit
 from bingoprob.distributions.distribution import Distribution, distribution
 from bingoprob.distributions.tries import first_success
 from bingoprob.gacha.banner import Banner
+from bingoprob.packs.boosters import Boosters
+from bingoprob.packs.box import Box
+from bingoprob.packs.rarity import Rarity
 from bingoprob.recipes.replay import CALLS, METHODS
 from bingoprob.tables.summaries import summary
 from bingoprob.tables.tabulate import table
@@ -25,6 +28,9 @@ _STARTS = (
     Prize,
     Collection,
     Pity,
+    Rarity,
+    Boosters,
+    Box,
     Banner,
     Banner.preset,
     distribution,
@@ -39,6 +45,9 @@ _QUESTIONS = {
     PayTable: "payout table",
     Stages: "calls winners gap prizes_won table",
     Collection: "given draws distinct",
+    Rarity: "",
+    Boosters: "given packs held",
+    Box: "draws count",
     Banner: "given pulls items",
     Distribution: "times capped given min_with max_with min_of max_of sum_of plus minus priced "
     "audit",

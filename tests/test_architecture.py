@@ -29,6 +29,7 @@ LAYERS = [
     "tables",
     "markov",
     "collecting",
+    "packs",
     "gacha",
     "bingo",
     "report",

@@ -50,6 +50,7 @@ def test_only_the_runner_is_a_program():
     [
         ("jobs --only strip", "| a strip of six tickets |"),
         ("routes --only one_shape", "| `one_shape` |"),
+        ("packs --only cdf", "| `cdf(320)` | 0.13233330 |"),
         ("grid --query=mean --only 682 kinds", "| collection, 682 kinds | "),
     ],
 )

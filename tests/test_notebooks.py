@@ -144,3 +144,14 @@ def test_a_long_table_shows_its_ends_and_stays_whole_elsewhere():
     assert "300 rows" in Page(table).text
     for text in (str(table), repr(table), table.to_html(), displayed(table)["text/plain"]):
         assert re.search(r"\b150\b", text)
+
+
+def test_boosters_and_boxes_show_their_contents_with_labels_as_text():
+    boosters = bp.Boosters([bp.Rarity(LABEL, 3, copies=2, earn=1)], [LABEL, {LABEL: "1/2"}])
+    for model, row in [
+        (boosters, [LABEL, "3", "2", "3/2", "1", ""]),
+        (bp.Box({LABEL: 4}), [LABEL, "4"]),
+    ]:
+        page = Page(model)
+        assert page.tables[0][1:] == [row]
+        assert "b" not in page.tags

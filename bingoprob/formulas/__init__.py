@@ -17,11 +17,13 @@ from bingoprob.formulas.coupons import (
     coupon_variance,
     occupancy,
 )
+from bingoprob.formulas.packs import box_mean, slots_cdf
 from bingoprob.formulas.pity import pity_cdf
 from bingoprob.formulas.stages import rows_pmf
 
 __all__ = [
     "banner_mean",
+    "box_mean",
     "card_cdf",
     "card_mean",
     "coupon_cdf",
@@ -35,6 +37,7 @@ __all__ = [
     "occupancy",
     "pity_cdf",
     "rows_pmf",
+    "slots_cdf",
 ]
 
 

@@ -20,6 +20,9 @@ ROUTES = {
         poisson_counts poisson_times rounded_walk single_draws stepped_series subset_sums summed
         whole_series without_pity
     """,
+    "packs/plan": "alike_slots slot_terms",
+    "packs/slots": "leading_tail whole_tail",
+    "packs/crafting": "card_counts pack_chain",
     "gacha/plan": "binomial chain convolution exact_series renewal rounded_series summed top_items",
     "bingo/plan": """
         column_swaps every_marking every_state every_step likely_steps sweep symmetry trial_sweep

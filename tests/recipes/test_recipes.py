@@ -57,6 +57,11 @@ CALLS = [
     "distribution({'100000000000000000000': 1})",
 ]
 LATER_CALLS = [  # no released pickle holds these
+    "Boosters([Rarity('a', 2), Rarity(5, 1)], ['a', {'a': '1/3', 5: '1/2'}]).packs()",
+    "Boosters([Rarity('a', 3, copies=2, earn=1, cost=4)], ['a']).given(points=2).packs()",
+    "Boosters([Rarity('a', 3, copies=2)], ['a']).given(owned={'a': 1}).held('a', 2)",
+    "Box({'A': 2, 'B': 2, 'other': 6}).draws({'A': 1, 'B': 2})",
+    "Box({'A': 2, 'other': 6}).count('A', 3)",
     "first_success(['1/3', 0, '1/2']).priced([5, '1/2'], per=3, cycle=True).times(-2).minus(1)",
     "Banner('1/4').pulls(1).minus(Banner('1/6').pulls(1))",
     "Game(2, 2, 6).stages(['row', 'blackout'], cards=3).gap(1, 0)",

@@ -20,6 +20,7 @@ TESTS = [
     "tests/kernels",
     "tests/bingo/test_stages.py",
     "tests/distributions/test_arithmetic.py",
+    "tests/packs/test_pack_bounds.py",
 ]
 
 # The term's name: its file, the code with it, the code without it, and the test that needs it.
@@ -242,6 +243,72 @@ TERMS = {
         "between(added - taken - error, added - taken + error,",
         "between(added - taken, added - taken,",
         "rounded_powers",
+    ),
+    "the lost weight of a tilted table": (
+        "packs/halves.py",
+        " + up_to(self._lost * tilted.at_the_price)",
+        "",
+        "lost_weight",
+    ),
+    "the rest of a kind's Poisson weights": (
+        "packs/poisson.py",
+        " + high * one // (one - most) + 1",
+        "",
+        "falling_weights",
+    ),
+    "the rounding of the factors that undo a tilt": (
+        "packs/halves.py",
+        "one + excess, one * one",
+        "one, one * one",
+        "untilting",
+    ),
+    "Chernoff's bound on falling short of a price": (
+        "packs/crafting.py",
+        "undrawn + up_to(bound)",
+        "undrawn",
+        "far_shortfall",
+    ),
+    "the second of Bonferroni's terms for copies": (
+        "packs/crafting.py",
+        " - up_to(first * first * Exact(1, 2))",
+        "",
+        "bonferronis_terms_for_copies",
+    ),
+    "the dropped terms of slots": (
+        "packs/slots.py",
+        "leading.at(packs) + error - error",
+        "leading.at(packs)",
+        "dropped_terms_of_slots",
+    ),
+    "an early chance of slots": (
+        "packs/slots.py",
+        "return up_to(bound)",
+        "return Exact(0)",
+        "early_chance_of_slots",
+    ),
+    "the dropped terms of a moment of slots": (
+        "packs/slots.py",
+        "Exact(start**order) + error - error",
+        "Exact(start**order)",
+        "later_moment",
+    ),
+    "the early end of a set's moment": (
+        "packs/waits.py",
+        "yield up_to(earlier)",
+        "yield Exact(0)",
+        "ends_of_a_summed",
+    ),
+    "the late end of a set's moment": (
+        "packs/waits.py",
+        "yield up_to(later)",
+        "yield Exact(0)",
+        "ends_of_a_summed",
+    ),
+    "the fresh wait past a cut": (
+        "packs/waits.py",
+        "(n + self._norm(order)) ** order",
+        "n**order",
+        "fresh_wait",
     ),
     "the rounded powers of the prizes won": (
         "bingo/stages/halls.py",

@@ -53,6 +53,12 @@ MODELS = [
     "Banner('1/2').pulls().priced([1, 0, 2], per=2, cycle=True)",
     "Banner('1/2').pulls().minus(Banner('2/3').pulls())",
     "(3 - Collection(3).draws())",
+    "Boosters([Rarity('a', 2), Rarity('b', 1)], ['a', {'a': '1/2', 'b': '1/2'}]).packs()",
+    "Boosters([Rarity('a', 2, copies=2, earn=1, cost=2)], [{'a': '1/2'}] * 2).packs()",
+    "Boosters([Rarity('a', 3, copies=2)], ['a', {'a': '1/2'}]).held('a', 3)",
+    "Box({'A': 3, 'other': 9}).draws({'A': 2})",
+    "Box({'A': 2, 'B': 1, 'other': 4}).draws({'A': 1, 'B': 1})",
+    "Box({'A': 4, 'other': 5}).count('A', 6)",
 ]
 
 

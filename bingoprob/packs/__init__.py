@@ -1,0 +1,1 @@
+"""Packs as they are sold: boosters with rarity slots and crafting, and boxes that run out."""
