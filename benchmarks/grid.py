@@ -188,6 +188,35 @@ def collection_models(bp):
     ]
 
 
+def pack_models(bp):
+    from packs import real_set
+
+    def slots(commons):
+        sizes = {"common": 50, "uncommon": 35, "rare": 14, "holo": 5}
+        rarities = [bp.Rarity(name, kinds * commons // 50) for name, kinds in sizes.items()]
+        fourth = {"uncommon": "90%", "rare": "5%", "holo": "1.666%"}
+        fifth = {"uncommon": "60%", "rare": "20%", "holo": "6.664%"}
+        return bp.Boosters(rarities, ["common"] * 3 + [fourth, fifth]).packs()
+
+    def crafting(kinds):
+        return real_set(kinds // 135).packs()
+
+    def epics(kinds):
+        return real_set(kinds // 27).held("epic", 10 * kinds)
+
+    def box(size):
+        names = range(10)
+        items = {**dict.fromkeys(names, size // 20), "other": size // 2}
+        return bp.Box(items).draws(dict.fromkeys(names, size // 200))
+
+    return [
+        Model("boosters, {} commons and unlike slots", slots, (50, 200), (500, 3000)),
+        Model("boosters, {} cards with crafting", crafting, (135, 320), (1350, 3500), 20),
+        Model("boosters, {} epics held", epics, (27, 17), (270, 170)),
+        Model("box of {}, 10 names needed", box, (1000, 160), (10_000, 1200), 2),
+    ]
+
+
 def banner_models(bp):
     import radiance
 
@@ -251,7 +280,7 @@ def report(words, large, queries):
 
     misses = 0
     header("model", *queries)
-    for model in [*bingo_models(bp), *collection_models(bp), *banner_models(bp)]:
+    for model in [*bingo_models(bp), *collection_models(bp), *pack_models(bp), *banner_models(bp)]:
         size, at = model.large if large else model.real
         name = model.name.format(size)
         if not has_words(name, words):

@@ -40,11 +40,14 @@ def untilting(per_point: Factor, worths: Iterable[int], bits: int) -> tuple[dict
     one = 1 << bits
     if not rising or per_point.steps == 0:
         return dict.fromkeys(rising, 1), ONE
-    longest = bits + abs(per_point.log * (rising[-1] - rising[0])) / math.log(2)
-    charge(len(rising) * (1 + 3 * product_cost(longest, longest)), WHAT)
+    gaps = {before - after for before, after in pairwise(rising)}
+    per_worth = abs(per_point.log) / math.log(2)  # in bits
+    longest = bits + per_worth * abs(rising[-1] - rising[0])
+    longest_step = bits + per_worth * max(map(abs, gaps), default=0)
+    charge(len(rising) * (1 + 3 * product_cost(longest / 2, longest_step)), WHAT)
     reserve(len(rising) * longest / 8, WHAT)
     steps = {}
-    for gap in {before - after for before, after in pairwise(rising)}:
+    for gap in gaps:
         step = per_point.power(gap)
         steps[gap] = rounded_down(step, bits), rounded_up(step, bits)
     low = high = one
@@ -168,7 +171,8 @@ class TiltedTable:
             other = totals.rows.get(cards - own)
             if other is None:
                 continue
-            charge(_ROW_COST + len(weights) * each, WHAT)
+            factors = factor.bit_length(), other.factor.bit_length() + totals.bits + summed.bits
+            charge(_ROW_COST + len(weights) * each + product_cost(*factors), WHAT)
             needed = price - summed.earn * own - totals.earn * (cards - own)
             places = map(bisect_left, repeat(other.excesses), map(sub, repeat(needed), excesses))
             inner = sum(map(mul, weights, map(other.weights.__getitem__, places)))
