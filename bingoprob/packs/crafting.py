@@ -21,6 +21,8 @@ from bingoprob.runtime.options import at_precision, precision
 from bingoprob.runtime.routes import prefer
 
 _SHORT_CHAIN = 5000  # states × slots, which take about a fifth of a second
+_SHORT_WALK = 10**6  # those × packs
+_TINY_CHAIN = 50  # its matrix can be squared, so no walk is too long
 # A table serves the numbers of cards whose square roots lie in a stretch this long: 4 standard
 # deviations of a Poisson count on each side. At its edge a half stretch then gains under 12 bits.
 _STRETCH, _EDGE_BITS = 4, 12
@@ -58,9 +60,11 @@ class CraftWait(SetWait):
     def _chain_size(self) -> int:
         return most_states(self.cards) * self.cards.slots
 
-    def _is_small(self) -> bool:
+    def _is_small(self, packs: int = 1) -> bool:
+        """Whether the chain is to serve, for a walk of so many packs."""
         routes = ["pack_chain", "card_counts"]
-        if self._chain_size > _SHORT_CHAIN:
+        size = self._chain_size
+        if size > _SHORT_CHAIN or (size > _TINY_CHAIN and size * packs > _SHORT_WALK):
             routes.reverse()
         return prefer(*routes) == "pack_chain"
 
@@ -156,7 +160,7 @@ class CraftWait(SetWait):
         return at_precision(table_bits, self._tilted_sf, n, self._undrawn(n), bits)
 
     def _sf(self, n: int) -> Number:
-        if self._is_small():
+        if self._is_small(max(n, self.middle)):
             return self._chain.sf(n)
         if precision() is None:
             return self._exact_sf(n)

@@ -82,9 +82,9 @@ def test_the_rounding_of_untilting(steps):
 
 def test_a_far_shortfall_beside_kinds_that_must_be_drawn():
     rarities = [Rarity("a", 2, earn=1, cost=9), Rarity("b", 1)]
-    with forcing("card_counts"):
-        law = law_of(rarities, [{"a": "1/2"}, {"b": "1/16"}])
-        assert_encloses(10, law.sf, 90)
+    law = law_of(rarities, [{"a": "1/2", "b": "1/16"}])
+    undrawn = exactly(law.drawn.sf, 90)  # with no error of its own, which would hide the bound
+    assert_encloses(40, law._tilted_sf, 90, undrawn, 10, value=exactly(law.sf, 90))
 
 
 def test_the_second_of_bonferronis_terms_for_copies():

@@ -64,6 +64,12 @@ def test_copies_with_nothing_for_sale_are_a_collection():
         assert packs.sf(n, digits=8) == draws.sf(4 * n, digits=8)
 
 
+def test_a_long_wait_for_a_small_set():
+    packs = Boosters([Rarity("a", 30, copies=2)], [{"a": "1/1000"}]).packs()
+    draws = bp.Collection(30, blank="999/1000", copies=2).draws()
+    assert packs.cdf(170_000, digits=8) == draws.cdf(170_000, digits=8)
+
+
 def test_a_small_set_with_crafting():
     assert Boosters(SMALL, [SLOT] * 2).packs().mean() == Exact(32286511591052681, 2**53)
 
