@@ -51,13 +51,13 @@ def untilting(per_point: Factor, worths: Iterable[int], bits: int) -> tuple[dict
         step = per_point.power(gap)
         steps[gap] = rounded_down(step, bits), rounded_up(step, bits)
     low = high = one
-    factors, excess = {rising[0]: one}, 0
+    factors, slack = {rising[0]: one}, 0
     for before, after in pairwise(rising):
         least, most = steps[before - after]
         low, high = low * least >> bits, -(-high * most >> bits)
         factors[after] = low
-        excess = max(excess, ((high - low) << bits) // low + 1)
-    return factors, per_point.power(-rising[0]) * between(one, one + excess, one * one)
+        slack = max(slack, ((high - low) << bits) // low + 1)
+    return factors, per_point.power(-rising[0]) * between(one, one + slack, one * one)
 
 
 class Row(NamedTuple):

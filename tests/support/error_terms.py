@@ -258,7 +258,7 @@ TERMS = {
     ),
     "the rounding of the factors that undo a tilt": (
         "packs/halves.py",
-        "one + excess, one * one",
+        "one + slack, one * one",
         "one, one * one",
         "untilting",
     ),
