@@ -46,7 +46,10 @@ def or_refused(tool, *arguments):
 def formulas_of(text):
     """Each formula with its symbol, and its value at some points."""
     dist = built(text)
-    points = [1, HALF] + ([0] if dist.support()[0] >= 0 else [])
+    least, _ = dist.support()
+    points = [1, HALF] + ([0] if least >= 0 else [])
+    if least == -math.inf:  # E[z^X] then diverges for a small z
+        points = [1, sympy.Rational(1023, 1024)]
     yield dist.pgf(z), z, {x: dist.pgf(x) for x in points}
     try:
         cdf = dist.cdf_formula(n)
