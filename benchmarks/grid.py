@@ -39,6 +39,7 @@ QUERIES = {
 
 
 def bingo_models(bp):
+    from halls import JACKPOT
     from prizes import SEVEN, machine, superseding
 
     b75, b90 = bp.BINGO75, bp.BINGO90
@@ -46,13 +47,17 @@ def bingo_models(bp):
     def board(side, **rules):
         return bp.Game(side, side, replace=True, **rules)
 
-    def named(count):
+    def deal(count):
         rng, cards = random.Random(1), []
         for _ in range(count):
             rows = [*map(list, zip(*(rng.sample(range(c, c + 15), 5) for c in range(1, 76, 15))))]
             rows[2][2] = None
             cards.append(bp.Card(rows))
-        return b75.calls(cards=cards)
+        return cards
+
+    def night(cards):
+        games = [{"line": 50}, JACKPOT]
+        return b75.night(games, cards, round_up=1, minimum=5).cost()
 
     def payout(count):
         listed = (SEVEN * 10)[:count]
@@ -82,12 +87,12 @@ def bingo_models(bp):
             yield Model(title, build, (1000, real), (10_000, large), target)
 
     def stages(name, game, wins, gap):
-        def night(cards):
+        def draw(cards):
             return game.stages(wins, cards)
 
         title = f"{name} stages on {{}} cards"
-        yield Model(f"{title}: gap", lambda n: night(n).gap(0, 1), (1000, gap), (10**6, gap))
-        yield Model(f"{title}: won by 6", lambda n: night(n).prizes_won(6), (1000, 0), (10**6, 0))
+        yield Model(f"{title}: gap", lambda n: draw(n).gap(0, 1), (1000, gap), (10**6, gap))
+        yield Model(f"{title}: won by 6", lambda n: draw(n).prizes_won(6), (1000, 0), (10**6, 0))
 
     def best_purchases(side):
         return board(side, pity=bp.Pity(5, spend="best")).completed("line", side * (side + 1))
@@ -111,13 +116,21 @@ def bingo_models(bp):
         Model("bingo, {0}×{0} with replacement", lambda n: board(n).calls(), (6, 30), (19, 600)),
         Model("bingo, {0}×{0} with pity", with_pity, (6, 30), (19, 400)),
         Model("bingo, {0}×{0} with the best purchases", best_purchases, (5, 4), (16, 4)),
-        Model("bingo, {} named cards", named, (3, 30), (30, 20)),
+        Model("bingo, {} named cards", lambda n: b75.calls(cards=deal(n)), (3, 30), (30, 20)),
+        Model(
+            "bingo, {} named cards: winners",
+            lambda n: b75.winners("line", deal(n)),
+            (3, 1),
+            (30, 1),
+            15,
+        ),
         Model("bingo, payout of {} prizes", payout, (7, 5), (70, 5)),
         *video(),
         *halls("bingo, 90-ball", b90, "row", 20, 5),
         *halls("bingo, 75-ball", b75, "line", 9, 15),
         *stages("bingo, 90-ball", b90, ["row", "2 rows", "full house"], 20),
         *stages("bingo, 75-ball", bp.Game(5, 5, 75, free="centre"), ["line", "blackout"], 45),
+        Model("bingo, 75-ball night of {}: cost", night, (1000, 200), (10_000, 200), 15),
         Model("bingo, lettered hall with {} balls", hall_of_balls, (75, 9), (750, 90), 15),
     ]
 
@@ -144,6 +157,9 @@ def collection_models(bp):
     def copies(count):
         return lambda n: bp.Collection(n, copies=count).draws()
 
+    def listed_copies(size):
+        return bp.Collection(copies=[1 + kind % 10 for kind in range(size)]).draws()
+
     def pity(size):
         return bp.Collection(size, pity=bp.Pity(10)).draws()
 
@@ -154,6 +170,7 @@ def collection_models(bp):
         ("Zipf {}", lambda n: zipf(n).draws(), 151, 3000, 60_000),
         ("{}, 2 copies", copies(2), 682, 6300, 80_000),
         ("{}, 10 copies", copies(10), 682, 15_000, 180_000),
+        ("{}, 1 to 10 copies", listed_copies, 682, 13_000, 160_000),
         ("{}, need 90%", lambda n: bp.Collection(n).draws(n * 9 // 10), 682, 1570, 15_700),
         ("weights 1 to {}, need all but 1", lambda n: ramp(n).draws(n - 1), 151, 6000, 600_000),
         ("{}, distinct", lambda n: bp.Collection(n).distinct(n), 1000, 632, 6321),
@@ -229,6 +246,7 @@ def banner_models(bp):
     rows = [
         ("{} items", lambda n: banner(guarantee=True).pulls(n), 7, 650),
         ("items({})", lambda n: banner(guarantee=True).items(n), 1000, 10),
+        ("{} items, among 3", lambda n: banner(guarantee=True, among=3).pulls(n), 7, 1900),
         ("{} items, no guarantee", lambda n: banner().pulls(n), 7, 870),
         ("{} items, spark", lambda n: bp.Banner("0.7%", spark=200).pulls(n), 7, 600),
         ("items({}), spark", lambda n: bp.Banner("0.7%", spark=200).items(n), 1000, 12),

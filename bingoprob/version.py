@@ -1,4 +1,4 @@
 """The release number, which tables and citations carry."""
 
-VERSION = "0.3.0"
+VERSION = "0.4.0"
 YEAR = 2026

@@ -66,8 +66,12 @@ LATER_CALLS = [  # no released pickle holds these
     "Banner('1/4').pulls(1).minus(Banner('1/6').pulls(1))",
     "Game(2, 2, 6).stages(['row', 'blackout'], cards=3).gap(1, 0)",
     "Game(2, 2, 6).stages(['row', 'blackout'], cards=3).prizes_won(1)",
+    "Game(2, 2, 6).night({'a': [Prize('row', 7, within=3)]}, cards=3, round_up='1/2').cost()",
+    "Collection(weights=[1, 2, 5], copies=[1, 3, 0]).given(owned=[0]).draws()",
+    "Banner('1/3', featured='1/2', guarantee=True, spark=9, among=3).pulls(2)",
 ]
 PAYS = bp.BINGO30.pay_table({"line": "2.5", "corners": 10}, calls=12)
+NIGHT = bp.Game(2, 2, 6).night([{"row": 7}, [bp.Prize("X", 9, within=5)]], DIE, round_up=1)
 TABLES = {
     "table": lambda **cells: bp.table(bp.Collection(4).draws(), **cells),
     "columns": lambda **cells: bp.table({"a": DIE, 2: DIE.times("1/4")}, show="sf", **cells),
@@ -78,6 +82,8 @@ TABLES = {
     "hall": lambda **cells: bp.BINGO30.hall(["Line", bp.lines(2)], [1, 3], **cells),
     "race": lambda **cells: bp.BINGO30.race_table("row", bp.shape("XX", True), [1, 2], **cells),
     "counts": lambda **cells: bp.BINGO30.counts_table(["line", "x"], **cells),
+    "night": lambda **cells: NIGHT.table(summary=True, **cells),
+    "audit": bp.Banner("1/10", hard=9).pulls().audit([3, 9, 9], unfinished=[4]).table,
 }
 
 

@@ -21,6 +21,8 @@ TESTS = [
     "tests/bingo/test_stages.py",
     "tests/distributions/test_arithmetic.py",
     "tests/packs/test_pack_bounds.py",
+    "tests/distributions/test_audit.py",
+    "tests/bingo/test_likely_steps.py",
 ]
 
 # The term's name: its file, the code with it, the code without it, and the test that needs it.
@@ -315,6 +317,54 @@ TERMS = {
         "between(found - error, found + error,",
         "between(found, found,",
         "rounded_powers",
+    ),
+    "the rounding of the chances in a hazard": (
+        "distributions/hazards.py",
+        "intervals.around(chance)",
+        "(chance, chance)",
+        "bounds_on_a_hazard",
+    ),
+    "the ends of a falling line": (
+        "kernels/decimal_chances.py",
+        "[(high, low) for low, high in chances]",
+        "[(low, high) for low, high in chances]",
+        "bounds_on_the_evidence",
+    ),
+    "what the unlikely steps may add": (
+        "bingo/likely_steps.py",
+        "+ rest - rest",
+        "- rest",
+        "steps_that_are_left_out",
+    ),
+    "what the unlikely steps may take away": (
+        "bingo/likely_steps.py",
+        "+ rest - rest",
+        "+ rest",
+        "steps_that_are_left_out",
+    ),
+    "the size of a moment on the unlikely steps": (
+        "bingo/likely_steps.py",
+        "self._left_out(cutoff) * greatest",
+        "self._left_out(cutoff)",
+        "steps_that_are_left_out",
+    ),
+    "the number of unlikely states": (
+        "bingo/likely_steps.py",
+        "Exact(self.ending.columns.states,",
+        "Exact(1,",
+        "are_bounded",
+    ),
+    "the unlikely states of a mean call": (
+        "bingo/likely_steps.py",
+        ".at(m) + self._left_out(cutoff)",
+        ".at(m)",
+        "left_out_of_a_mean_call",
+    ),
+    "the leading bit of a number of sets": (
+        "bingo/hall.py",
+        "sets.bit_length() - 1",
+        "sets.bit_length()",
+        "reached_less_often",
     ),
     "the far part of an infinite rest": (
         "distributions/law.py",
