@@ -167,7 +167,7 @@ def test_the_outcomes_of_a_vast_pack_are_charged():
 PITY, EAGER = Game(2, 2, 6, pity=Pity(2)), Game(2, 2, 6, pity=Pity(2, spend="asap"))
 TWO_CARDS = ["1 2 / 3 4", "1 5 / 2 6"]
 OTHER_MODELS = {
-    "lettered stages": lambda: BINGO75.stages(["line", "blackout"], 900),
+    "lettered stages": lambda: BINGO75.stages(["line", "blackout"], 900).gap(0, 1),
     "lettered pay table": lambda: BINGO75.pay_table({"line": 1}, calls=30, cards=2),
     "lettered pity": lambda: Game(2, 2, lettered=True, pity=Pity(2)).calls(cards=2),
     "named stages": lambda: Game(2, 2, 6).stages(["row"], TWO_CARDS),
