@@ -53,22 +53,28 @@ def coarse(monkeypatch):
 
 
 @pytest.mark.usefixtures("coarse")
-@pytest.mark.parametrize("within", [None, 7])
+@pytest.mark.parametrize("within", [None, 12])
 def test_the_steps_that_are_left_out_are_bounded(within):
     with forcing("likely_steps"):
         trials = GAME.winners("row", 50, within=within)._law.trials
     for ask, count in [(trials.pmf, 0), (trials.pmf, 1), (trials.none_among, 5)]:
         assert encloses(at_precision(60, ask, count, 50), exactly(ask, count, 50))
-    for order in (1, 25):
-        ask = trials.binomial_moment
-        assert encloses(at_precision(60, ask, order, 50), exactly(ask, order, 50))
+
+
+@pytest.mark.usefixtures("coarse")
+def test_a_moment_comes_mostly_from_steps_that_are_left_out():
+    # Many cards win together after a rare run of balls in one column.
+    with forcing("likely_steps"):
+        moment = bp.Game(1, 2, 30, lettered=True).winners("row", 500)._law.trials.binomial_moment
+    assert encloses(at_precision(60, moment, 30, 500), exactly(moment, 30, 500))
 
 
 @pytest.mark.usefixtures("coarse")
 def test_the_states_that_are_left_out_of_a_mean_call_are_bounded():
+    game = bp.Game(2, 3, 36, lettered=True)
     with forcing("likely_steps"):
-        trials = GAME.winners("row", 50)._law.trials
-    assert encloses(at_precision(60, trials.mean_balls, 50), GAME.calls("row", 50).mean())
+        trials = game.winners("row", 50)._law.trials
+    assert encloses(at_precision(60, trials.mean_balls, 50), game.calls("row", 50).mean())
 
 
 @pytest.mark.parametrize("game", [GAME, GAME.given(called=[1]), bp.Game(2, 2, 12, replace=True)])
