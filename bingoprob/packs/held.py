@@ -4,17 +4,17 @@ Let S_j be the sum, over the sets of j missing kinds, of the chance that none of
 Those are the binomial moments of the number still incomplete, and so they give its law.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import comb
+from operator import mul
 
 from bingoprob.collecting.odds import shortfall_coefficients
 from bingoprob.distributions.law import Law, Shape, remembered
 from bingoprob.kernels.binomials import choose
-from bingoprob.kernels.convolution import convolve
 from bingoprob.kernels.moments import from_binomial_moments
+from bingoprob.kernels.weights import over_one_denominator
 from bingoprob.numbers.bounds import Number, power, ratio, total
-from bingoprob.numbers.exact import ONE, Exact
+from bingoprob.numbers.exact import ONE, ZERO, Exact
 from bingoprob.packs.ways import short_ways
 from bingoprob.runtime.budget import afford, charge
 from bingoprob.runtime.caching import Stream, lazy
@@ -26,25 +26,47 @@ Draws = Sequence[tuple[int, Exact]]  # numbers of cards, each with its chance of
 _WHAT = "a rarity of this many kinds and copies"
 
 
+def _binomial_product(factors: Sequence[tuple[int, int]]) -> Iterator[int]:
+    """The coefficients of P = Π (1 + u x)^n, from pairs of n and u.
+
+    Each follows from those before it, as P' = Σ n u P / (1 + u x).
+    """
+    coefficient, quotients = 1, [0] * len(factors)
+    for degree in range(1, sum(n for n, _ in factors) + 2):
+        yield coefficient
+        quotients = [coefficient - u * last for (_, u), last in zip(factors, quotients)]
+        coefficient = sum(n * u * own for (n, u), own in zip(factors, quotients)) // degree
+
+
 def _none_complete(kinds: int, ways: Sequence[int], draws: Draws) -> Number:
     """The chance that the cards which fall on some kinds complete none.
 
     `ways[h]` counts how h given cards can do that. A sort of card with the chance p of each kind
     has the generating function (1 - kinds × p + p x)^cards, in which x marks such a card.
     """
-    most = len(ways) - 1
-    weights, denominator = {0: 1}, 1
-    missed: Number = ONE
+    factor: Number = ONE
+    numbers, odds = [], []
     for cards, chance in draws:
-        hit, whole = chance.numerator, chance.denominator
-        miss, reach = whole - kinds * hit, min(cards, most)
-        bits = reach * (whole.bit_length() + cards.bit_length())
-        charge((reach + 1) * (1 + 3 * product_cost(bits // 2, bits // 2)), _WHAT)
-        own = {h: comb(cards, h) * hit**h * miss ** (reach - h) for h in range(reach + 1)}
-        weights = convolve(weights, own, most + 1)
-        denominator *= whole**reach
-        missed = missed * power(1 - kinds * chance, cards - reach)
-    return missed * ratio(sum(ways[h] * weight for h, weight in weights.items()), denominator)
+        missed = 1 - kinds * chance
+        if missed == 0:  # every one of these cards falls on the kinds
+            ways = ways[cards:]
+            if not ways:
+                return ZERO
+            factor = factor * power(chance, cards)
+        else:
+            factor = factor * power(missed, cards)
+            numbers.append(cards)
+            odds.append(chance / missed)
+    scale, weights = over_one_denominator(odds)
+    most = min(len(ways) - 1, sum(numbers))
+    step = (scale + sum(map(mul, numbers, weights))).bit_length()
+    bits = most * step // 2  # of a coefficient, on average
+    each = (3 + 3 * len(odds)) * (0.2 + product_cost(bits, step))
+    charge((most + 1) * (each + product_cost(bits, ways[most // 2].bit_length())), _WHAT)
+    found = 0
+    for own, coefficient in zip(ways, _binomial_product(list(zip(numbers, weights)))):
+        found = found * scale + own * coefficient
+    return factor * ratio(found, scale**most)
 
 
 @dataclass(frozen=True)
