@@ -31,7 +31,8 @@ from bingoprob.runtime.costs import as_float, product_cost
 
 _CHANCES_PER_TABLE = 50  # about how many are asked of one table, for a moment
 _PRODUCT_COST, _FILING_COST = 0.02, 0.5  # in a join, of a pair of entries and of an entry made
-_ROW_COST, _LOOK_UP_COST = 3, 0.22  # of a row and of an entry, in the sum for one chance
+_ROW_COST, _LOOK_UP_COST = 5, 0.22  # of a row and of an entry, in the sum for one chance
+_ADDING_COST = 0.05  # of an entry that needs no look-up
 
 
 def untilting(per_point: Factor, worths: Iterable[int], bits: int) -> tuple[dict[int, int], Number]:
@@ -104,6 +105,24 @@ class Half:
         return {x + self.earn * cards: weight * factor for x, weight in zip(excesses, weights)}
 
 
+def _against(row: Row, totals: Row, needed: int, look_up_cost: float) -> int:
+    """Σ weight × the running total at the excess that is still needed, over a row's entries.
+
+    Rare cards spread a row far wider than the totals. So most of its entries fall short with any
+    of those, or suffice with any, and only the ones between are looked up.
+    """
+    excesses, weights, _ = row
+    start = bisect_left(excesses, needed - totals.excesses[-1])
+    stop = bisect_left(excesses, needed - totals.excesses[0])
+    short = weights[:start] if totals.weights[-1] else []
+    enough = weights[stop:] if totals.weights[0] else []
+    charge((stop - start) * look_up_cost + (len(short) + len(enough)) * _ADDING_COST, WHAT)
+    rests = map(sub, repeat(needed), excesses[start:stop])
+    places = map(bisect_left, repeat(totals.excesses), rests)
+    looked_up: int = sum(map(mul, weights[start:stop], map(totals.weights.__getitem__, places)))
+    return sum(short) * totals.weights[-1] + looked_up + sum(enough) * totals.weights[0]
+
+
 def _joined(tables: Sequence[Columns], bits: int) -> Columns:
     if not tables:
         return Columns(0, {0: Column(0, [1 << bits])}, bits)
@@ -116,6 +135,7 @@ class _Joining(NamedTuple):
     work: float
     entries: float
     rows: float
+    width: float  # of a row, in excess
 
     @classmethod
     def of(cls, tables: Sequence[Columns]) -> _Joining:
@@ -129,7 +149,7 @@ class _Joining(NamedTuple):
             if i > 0:
                 products += entries * table.size
             entries = min(entries * table.size, rows * (excesses / (unit or 1) + 1))
-        return cls(products * _PRODUCT_COST + entries * _FILING_COST, entries, rows)
+        return cls(products * _PRODUCT_COST + entries * _FILING_COST, entries, rows, excesses + 1)
 
 
 def _first_half(tables: Sequence[Columns], other_worths: float) -> int:
@@ -137,7 +157,9 @@ def _first_half(tables: Sequence[Columns], other_worths: float) -> int:
 
     def work(pools: int) -> float:
         first, second = _Joining.of(tables[:pools]), _Joining.of(tables[pools:])
-        one_sum = second.rows * _ROW_COST + second.entries * _LOOK_UP_COST
+        looked_up = min(first.width / second.width, 1)
+        each = _ADDING_COST / 2 + looked_up * _LOOK_UP_COST
+        one_sum = second.rows * _ROW_COST + second.entries * each
         return first.work + second.work + _CHANCES_PER_TABLE * other_worths * one_sum
 
     return min(range(1, len(tables) + 1), key=work)
@@ -167,16 +189,14 @@ class TiltedTable:
         totals, summed = self._totals, self._summed
         each = _LOOK_UP_COST + product_cost(totals.bits, summed.bits)
         found = 0
-        for own, (excesses, weights, factor) in summed.rows.items():
+        for own, row in summed.rows.items():
             other = totals.rows.get(cards - own)
             if other is None:
                 continue
-            factors = factor.bit_length(), other.factor.bit_length() + totals.bits + summed.bits
-            charge(_ROW_COST + len(weights) * each + product_cost(*factors), WHAT)
+            factors = row.factor.bit_length(), other.factor.bit_length() + totals.bits + summed.bits
+            charge(_ROW_COST + product_cost(*factors), WHAT)
             needed = price - summed.earn * own - totals.earn * (cards - own)
-            places = map(bisect_left, repeat(other.excesses), map(sub, repeat(needed), excesses))
-            inner = sum(map(mul, weights, map(other.weights.__getitem__, places)))
-            found += inner * factor * other.factor
+            found += _against(row, other, needed, each) * row.factor * other.factor
         return found
 
     def chance(self, packs: int) -> Number:
