@@ -1,7 +1,9 @@
 """The wait for a set with copies or crafting, where the slots that share a rarity are alike."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from bingoprob.distributions.generating import RationalFunction
 from bingoprob.distributions.law import Law
@@ -13,7 +15,7 @@ from bingoprob.packs.halves import TiltedTable
 from bingoprob.packs.poisson import TiltedSet
 from bingoprob.packs.pools import CardSet
 from bingoprob.packs.tilts import pool_means, saddle_point
-from bingoprob.packs.waits import SetWait
+from bingoprob.packs.waits import ByPacks, Chance, SetWait
 from bingoprob.packs.ways import Ways
 from bingoprob.runtime.budget import charge
 from bingoprob.runtime.caching import cached, lazy
@@ -106,17 +108,21 @@ class CraftWait(SetWait):
     def _table_for(self, served: range) -> TiltedTable:
         return TiltedTable(self._tilted(served))
 
+    def _stretch(self, n: int) -> range:
+        slots = self.cards.slots
+        root = math.isqrt(n * slots) // _STRETCH * _STRETCH
+        start, stop = (-(-(edge**2) // slots) for edge in (root, root + _STRETCH))
+        return range(max(start, self.least), stop)
+
     def _neighbours(self, n: int) -> range:
         """The numbers of packs that share a tilt with n.
 
         Toward the ends of the support the best tilt changes fast. So the stretch is halved for as
         long as that lowers Chernoff's bound, and with it the table's error, by much.
         """
-        slots = self.cards.slots
-        root = math.isqrt(n * slots) // _STRETCH * _STRETCH
-        start, stop = (-(-(edge**2) // slots) for edge in (root, root + _STRETCH))
+        stretch = self._stretch(n)
         # A tilt must aim at packs whose worth may fall on either side of the price.
-        served = range(max(start, self.least), int(min(stop, self._surely_paid)))
+        served = range(stretch.start, int(min(stretch.stop, self._surely_paid)))
         while served[0] < served[-1]:
             middle = (served.start + served.stop) // 2
             half = range(served.start, middle) if n < middle else range(middle, served.stop)
@@ -172,7 +178,21 @@ class CraftWait(SetWait):
         if precision() is None:
             self.sf(self.middle)  # a set that is out of reach is refused here, and so at once
             return super()._moment(order)
-        return self.summed_moment(order)
+        return self.summed_moment(order, self._stretch(self.middle).start)
+
+    def _falling(self, chance: Chance, packs: Iterable[int], order: int) -> ByPacks:
+        """A small chance needs fewer bits of its own, and so its stretch needs a smaller table."""
+        if self.cards.price == 0 or self.drawn is not None:  # the error need not fall with it
+            yield from super()._falling(chance, packs, order)
+            return
+        bits = full = working_bits()
+        for _, stretch in groupby(packs, self._stretch):
+            for n in stretch:
+                last = at_precision(bits, chance, n)
+                yield n, last
+            # Later packs weigh more in a moment. The first two are to share their tables.
+            weight = Exact(max(n, self.middle), self.middle) ** max(order, 2)
+            bits = int(min(max(full + magnitude(last * weight), full // 4), full))
 
 
 def _too_few(cards: int, chance: Exact, copies: int) -> Number:

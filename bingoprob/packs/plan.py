@@ -19,14 +19,11 @@ from bingoprob.packs.held import KindsHeld
 from bingoprob.packs.names import Name
 from bingoprob.packs.pools import AlikeSlots, CardSet, Pool, with_the_rest
 from bingoprob.packs.rarity import Rarity
-from bingoprob.packs.slots import SharedSlots, SlotWait
+from bingoprob.packs.slots import MANY_TERMS, SharedSlots, SlotWait
 from bingoprob.packs.waits import SetWait
 from bingoprob.runtime.routes import prefer
 
 Chances = Mapping[Name, Exact]
-
-# Past this many terms of inclusion and exclusion, alike slots are quicker by counting their cards.
-_MANY_TERMS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -86,14 +83,18 @@ class _Linked:
             "the answer"
         )
 
+    @property
+    def is_plain(self) -> bool:
+        return all(need.is_plain for need in self.needs)
+
     def is_by_terms(self) -> bool:
         """Whether inclusion and exclusion is to serve."""
-        if not all(need.is_plain for need in self.needs):
+        if not self.is_plain:
             return False
         if len(self.slots) > 1:
             return True
         routes = ["slot_terms", "alike_slots"]
-        if math.prod(need.missing + 1 for need in self.needs) > _MANY_TERMS:
+        if self.shared().size > MANY_TERMS:
             routes.reverse()
         return prefer(*routes) == "slot_terms"
 
@@ -178,7 +179,7 @@ def _wait(needs: Sequence[_Need], slots: Sequence[Chances], price: int) -> Law:
     return extreme(tuple((law, 1) for law in waits), greatest=True)
 
 
-def _crafting(parts: Sequence[_Linked], slots: Sequence[Chances], price: int) -> CraftWait:
+def _crafting(parts: Sequence[_Linked], slots: Sequence[Chances], price: int) -> SetWait:
     groups = [part.alike() for part in parts]
     # Worth is counted in its greatest unit.
     unit = math.gcd(*(n for group in groups for p in group.pools for n in (p.earn, p.cost))) or 1
@@ -186,6 +187,8 @@ def _crafting(parts: Sequence[_Linked], slots: Sequence[Chances], price: int) ->
         pools = (replace(p, earn=p.earn // unit, cost=p.cost // unit) for p in group.pools)
         groups[i] = replace(group, pools=tuple(pools))
     cards = CardSet(tuple(groups), -(-price // unit))
+    if all(part.is_plain for part in parts):  # formulas, and late chances, still come from terms
+        return SlotWait(tuple(part.shared() for part in parts), by_cards=CraftWait(cards))
     if price == 0 or not any(pool.must_be_drawn for pool in cards.pools):
         return CraftWait(cards)
     return CraftWait(cards, _wait([need for part in parts for need in part.needs], slots, 0))

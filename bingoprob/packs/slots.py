@@ -13,18 +13,21 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 
+from bingoprob.distributions.search import first_true
 from bingoprob.kernels.binomials import binomial_row
+from bingoprob.kernels.moments import check_order, from_binomial_moments
 from bingoprob.kernels.power_sums import PowerSum
 from bingoprob.kernels.tails import Tail
-from bingoprob.numbers.bounds import Number, magnitude, power, total, up_to, working_bits
-from bingoprob.numbers.exact import ONE, Exact, reduced
-from bingoprob.packs.waits import SetWait
-from bingoprob.runtime.budget import afford, charge, reserve
+from bingoprob.kernels.weights import over_one_denominator
+from bingoprob.numbers.bounds import Number, magnitude, power, up_to, working_bits
+from bingoprob.numbers.exact import ONE, Exact
+from bingoprob.packs.terms import WHAT, SlotWeights, Terms
+from bingoprob.packs.waits import SPARE_BITS, SetWait
+from bingoprob.runtime.budget import afford, charge
 from bingoprob.runtime.caching import Caching, cached, lazy
 from bingoprob.runtime.costs import as_float
 from bingoprob.runtime.options import precision
@@ -34,12 +37,10 @@ from bingoprob.symbolic import signs
 from bingoprob.symbolic.expressions import Expression, expression, index_symbol
 from bingoprob.symbolic.layout import in_lines
 
-Terms = dict[int, int]  # by the weight of the packs that avoid a set of kinds, a signed count
-
-_TERM_COST, _SLOT_COST = 1.2, 0.5  # of visiting one term, and more for each sort of slot
-_TERM_BYTES = 200
 _FEW_TERMS = 5000  # a closed form of so few takes a tenth of a second
-_WHAT = "inclusion and exclusion over this many rarities"
+MANY_TERMS = 2_000_000  # past this, alike slots are quicker by counting their cards
+_COUNTABLE_TERMS = 10**10  # of so many, it takes about a second to count those that matter
+_POWER_COST = 4  # a term of a moment takes about so many times as long if it needs a power
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,12 @@ class SharedSlots(Stored, Caching):
         return math.prod(kinds + 1 for kinds in self.missing)
 
     @lazy
-    def _in_integers(self) -> list[tuple[int, int, list[int]]]:
-        """Each slot's count, its whole weight, and the weight of one kind of each rarity."""
-        slots = []
+    def _in_integers(self) -> list[SlotWeights]:
+        sorts = []
         for count, chances in self.slots:
-            whole = math.lcm(*(chance.denominator for chance in chances))
-            slots.append((count, whole, [int(chance * whole) for chance in chances]))
-        return slots
-
-    @lazy
-    def scale(self) -> int:
-        return math.prod(whole**count for count, whole, _ in self._in_integers)
+            whole, each = over_one_denominator(chances)
+            sorts.append(SlotWeights(count, whole, each))
+        return sorts
 
     def avoiding(self, rarity: int, kinds: int) -> Exact:
         """The chance that a pack has none of so many kinds of one rarity."""
@@ -87,7 +83,7 @@ class SharedSlots(Stored, Caching):
             needs[frozenset(i for i, (_, own) in enumerate(self.slots) if own[rarity])] += kinds
         unions = set(needs)
         for slots in needs:
-            charge(len(unions) * (1 + len(needs) / 5), _WHAT)
+            charge(len(unions) * (1 + len(needs) / 5), WHAT)
             unions |= {slots | others for others in unions}
         fewest = 0
         for union in unions:
@@ -99,33 +95,8 @@ class SharedSlots(Stored, Caching):
 
     @lazy
     def every_term(self) -> Terms:
-        afford(as_float(self.size) * _TERM_COST, _WHAT)
-        return self._terms([[0] * (kinds + 1) for kinds in self.missing], 0)
-
-    def _terms(self, sizes: Sequence[Sequence[float]], least: float) -> Terms:
-        """The terms whose `sizes`, one for each rarity's k, add up to `least` or more."""
-        slots = self._in_integers
-        rows = [binomial_row(kinds) for kinds in self.missing]
-        most_from = list(accumulate(map(max, reversed(sizes)), initial=0.0))[::-1]
-        terms: Terms = defaultdict(int)
-
-        def visit(rarity: int, size: float, sets: int, left: list[int]) -> None:
-            if rarity == len(rows):
-                terms[math.prod([w**count for w, (count, _, _) in zip(left, slots)])] += sets
-                return
-            needed = least - size - most_from[rarity + 1]
-            kept = [k for k, own in enumerate(sizes[rarity]) if own >= needed]
-            charge(
-                len(rows[rarity]) / 20 + len(kept) * (_TERM_COST + _SLOT_COST * len(slots)), _WHAT
-            )
-            reserve(len(terms) * _TERM_BYTES, _WHAT)
-            for k in kept:
-                avoiding = [w - k * each[rarity] for w, (_, _, each) in zip(left, slots)]
-                signed = -sets if k % 2 else sets
-                visit(rarity + 1, size + sizes[rarity][k], signed * rows[rarity][k], avoiding)
-
-        visit(0, 0, 1, [whole for _, whole, _ in slots])
-        return terms
+        afford(as_float(self.size) / 10, WHAT)  # at the least, for whatever is done with them
+        return Terms(self._in_integers, [[0] * (kinds + 1) for kinds in self.missing], 0)
 
     def leading_terms(self, packs: int) -> tuple[Terms, Number]:
         """The terms that matter from so many packs on, and a bound on the others together.
@@ -141,18 +112,18 @@ class SharedSlots(Stored, Caching):
         if largest == -math.inf:
             largest = 0
         least = int(largest) - working_bits() - self.size.bit_length()
-        return self._terms(sizes, least), power(Exact(2), least) * self.size
+        return Terms(self._in_integers, sizes, least), power(Exact(2), least) * self.size
 
     # Chances
 
     @lazy
     def _whole_sum(self) -> PowerSum:
-        return PowerSum.of(self.every_term, self.scale)
+        return PowerSum.of(self.every_term.by_base(), self.every_term.scale)
 
     @cached(4, by_precision=True)
     def _leading_sum(self, packs: int) -> tuple[PowerSum, Number]:
         terms, others = self.leading_terms(packs)
-        return PowerSum.of(terms, self.scale), others
+        return PowerSum.of(terms.by_base(), terms.scale), others
 
     def cdf_at_most(self, packs: int) -> Number:
         """Kinds are negatively associated, so all are held at most as often as if independent."""
@@ -194,11 +165,22 @@ class SharedSlots(Stored, Caching):
         return signs.Sum(summand, *limits) if limits else summand
 
 
+class _Start(NamedTuple):
+    """A number of packs that the wait is all but sure to reach, and the terms that matter there."""
+
+    packs: int
+    terms: int
+
+
 @dataclass(frozen=True)
 class SlotWait(SetWait):
-    """The packs until one copy of every kind is held. The `parts` share no slot."""
+    """The packs until one copy of every kind is held. The `parts` share no slot.
+
+    `by_cards` is the same wait by counting the cards of alike slots, for where the terms are many.
+    """
 
     parts: tuple[SharedSlots, ...]
+    by_cards: SetWait | None = None
 
     @lazy
     def _whole(self) -> SharedSlots:
@@ -220,38 +202,78 @@ class SlotWait(SetWait):
         missed = zip(self._whole.missing, self._whole.rates)
         return sum(m * math.exp(packs * _log(rate)) for m, rate in missed) < math.log(2)
 
+    @property
+    def _can_drop_terms(self) -> bool:
+        return precision() is not None and self._whole.size <= _COUNTABLE_TERMS
+
     def _sf(self, n: int) -> Number:
+        if self.by_cards is not None and (n < self.middle or not self._can_drop_terms):
+            return self.by_cards.sf(n)
         return 1 - math.prod((part.cdf(n) for part in self.parts[1:]), start=self.parts[0].cdf(n))
 
     def _tail(self) -> Tail:
-        whole = self._whole
-        terms = {(base, 0): -sets for base, sets in whole.every_term.items() if sets}
-        del terms[whole.scale, 0]
-        return Tail(terms, whole.scale)
+        every = self._whole.every_term
+        terms = {(base, 0): -sets for base, sets in every.by_base().items() if sets}
+        del terms[every.scale, 0]
+        return Tail(terms, every.scale)
 
     def _moment(self, order: int) -> Number:
+        if self.by_cards is not None and not self._has_quick_moments():
+            return self.by_cards.moment(order)
         routes = ["whole_tail", "leading_tail"]
         if self._whole.size > _FEW_TERMS:
             routes.reverse()
         if precision() is None or prefer(*routes) == "whole_tail":
             assert self.tail is not None
             return self.tail.moment(order)
-        return total(self.terms_below(order, self.middle)) + self.later_moment(order, self.middle)
+        return self.moment_from(order, self._start().packs)
+
+    def _has_quick_moments(self) -> bool:
+        return self._can_drop_terms and self._start().terms <= MANY_TERMS
+
+    @cached(4, by_precision=True)
+    def _start(self) -> _Start:
+        whole = self._whole
+
+        def may_finish(packs: int) -> bool:
+            share = whole.cdf_at_most(packs) * Exact(packs, self.middle)  # of the mean, about
+            return magnitude(share) > SPARE_BITS - working_bits()
+
+        start = first_true(may_finish, (0, self.middle), self.middle // 2)
+        leading, _ = whole.leading_terms(start)
+        # From 0 no term is dropped, but none needs a power. That may be the quicker.
+        if whole.size < leading.count * _POWER_COST:
+            return _Start(0, whole.size)
+        return _Start(start, leading.count)
+
+    def moment_from(self, order: int, start: int) -> Number:
+        """A moment is that of max(X, start), less what the waits under `start` have gained."""
+        gained = self._whole.cdf_at_most(max(start - 1, 0)) * start**order
+        return self.later_moment(order, start) - up_to(gained)
 
     def later_moment(self, order: int, start: int) -> Number:
         """E[max(X, start)^order], in closed form from the terms that still matter there."""
-        whole = self._whole
-        leading, others = whole.leading_terms(start)
-        del leading[whole.scale]
-        moments = (
-            power(reduced(base, whole.scale), start)
-            * -sets
-            * _later(base, whole.scale, start, order)
-            for base, sets in leading.items()
-        )
-        slowest = max(whole.rates)
-        error = up_to(others * _later(slowest.numerator, slowest.denominator, start, order))
-        return total(moments) + Exact(start**order) + error - error
+        known = self._cache("binomial moments", 4)
+        key = start, working_bits()
+        moments: list[Number] = known.get(key) or []
+        if len(moments) < order:
+            moments = known.put(key, self._binomial_moments(order, start))
+        return from_binomial_moments(order, start, lambda j: moments[j - 1])
+
+    def _binomial_moments(self, order: int, start: int) -> list[Number]:
+        """E[C(max(X - start, 0), j + 1)] = Σ_n C(n, j) P(X > start + n), for j below the order."""
+        check_order(order)
+        leading, others = self._whole.leading_terms(start)
+        slowest = max(self._whole.rates)
+        moments: list[Number] = []
+        for j, found in enumerate(leading.tail_sums(start, order, slowest)):
+            error = up_to(others * power(slowest, j) * power(1 - slowest, -j - 1))
+            moments.append(-found + error - error)
+        return moments
+
+    def variance(self) -> Number:
+        self.moment(2)  # first, as its one pass over the terms serves the mean too
+        return super().variance()
 
     @property
     def concise(self) -> bool:
@@ -279,11 +301,6 @@ def _nonempty(missing: Sequence[int]) -> Iterator[list[range]]:
     for first, kinds in enumerate(missing):
         later = [range(others + 1) for others in missing[first + 1 :]]
         yield [range(1)] * first + [range(1, kinds + 1), *later]
-
-
-def _later(base: int, scale: int, start: int, order: int) -> Number:
-    """Σ ((n + 1)^order - n^order) (base / scale)^(n - start), over n from `start` on."""
-    return Tail({(base, 0): 1}, scale, origin=start).moment(order) - Exact(start**order)
 
 
 def _log(rate: Exact) -> float:

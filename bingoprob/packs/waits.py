@@ -7,7 +7,7 @@ And after any n packs, what is left of the wait is at most a fresh wait. That bo
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
 from bingoprob.distributions.finite import Finite
@@ -18,7 +18,10 @@ from bingoprob.numbers.exact import Exact
 from bingoprob.reading.arguments import LARGEST_COUNT
 from bingoprob.runtime.caching import cached, lazy
 
-_SPARE_BITS = 4  # of the precision, which leaves enough for a variance to cancel
+Chance = Callable[[int], Number]
+ByPacks = Iterator[tuple[int, Number]]  # each with its number of packs
+
+SPARE_BITS = 4  # of the precision, which leaves enough for a variance to cancel
 _SPREAD = 8  # a wait's std is guessed at one part in this many of its median
 
 
@@ -62,24 +65,31 @@ class SetWait(Law):
         return Exact(self._norm(order) ** order)
 
     def _rest(self, order: int, n: int) -> Number:
-        """Past n, X is at most n and a fresh wait, and Minkowski's inequality adds their norms."""
-        bound: Number = self.sf(n) * (n + self._norm(order)) ** order
+        bound: Number = self.sf(n) * self._moment_past(order, n)
         return bound
 
-    def summed_moment(self, order: int) -> Number:
-        """The tail sum, outward from the middle on both sides for as long as its terms matter."""
+    def _moment_past(self, order: int, n: int) -> int:
+        """Past n, X is at most n and a fresh wait, and Minkowski's inequality adds their norms."""
+        bound: int = (n + self._norm(order)) ** order
+        return bound
+
+    def summed_moment(self, order: int, start: int) -> Number:
+        """The tail sum, outward from near the middle for as long as its terms matter."""
         self._past_the_median()  # now, while the tables of the middle are at hand
-        terms = [*self.terms_below(order, self.middle), *self.terms_above(order, self.middle)]
-        return total(terms) + Exact(self.middle**order)
+        terms = [*self.terms_above(order, start), *self.terms_below(order, start)]
+        return total(terms) + Exact(start**order)
+
+    def _falling(self, chance: Chance, packs: Iterable[int], order: int) -> ByPacks:
+        """A chance that falls along these packs, as closely as a moment of this order needs it."""
+        return ((n, chance(n)) for n in packs)
 
     def _negligible(self, order: int) -> int:
         """The magnitude below which a term cannot change a moment at this precision."""
-        return int(self.middle**order).bit_length() - working_bits() + _SPARE_BITS
+        return int(self.middle**order).bit_length() - working_bits() + SPARE_BITS
 
     def terms_below(self, order: int, start: int) -> Iterator[Number]:
         """They total E[min(X, start)^order] - start^order."""
-        for n in reversed(range(self.least, start)):
-            chance = self.cdf(n)
+        for n, chance in self._falling(self.cdf, reversed(range(self.least, start)), order):
             earlier = chance * (self.least**order - (n + 1) ** order)  # as the cdf only rises
             if is_vague(chance) or magnitude(earlier) < self._negligible(order):
                 yield up_to(earlier)
@@ -88,11 +98,10 @@ class SetWait(Law):
 
     def terms_above(self, order: int, start: int) -> Iterator[Number]:
         """They total E[max(X, start)^order] - start^order."""
-        for n in count(start):
-            chance = self.sf(n)
+        for n, chance in self._falling(self.sf, count(start), order):
             vague = is_vague(chance)  # later chances are no clearer, so only more bits can help
             if vague or magnitude(chance) < self._negligible(order):
-                later = self._rest(order, n)
+                later = chance * self._moment_past(order, n)
                 if vague or magnitude(later) < self._negligible(order):
                     yield up_to(later)
                     return

@@ -12,6 +12,7 @@ from oracles.packs import Shop, Tier, box_orders, box_wait
 from shops import NAMES, alike_slots, any_slots, boosters_of
 
 import bingoprob as bp
+from bingoprob.runtime.options import at_precision
 from bingoprob.runtime.routes import forcing
 
 HORIZON = 6
@@ -32,6 +33,17 @@ def assert_first_chances(dist, chances):
 def test_any_slots(shop, route):
     with forcing(route):
         assert_wait(boosters_of(shop).packs(), shop.first_waits(HORIZON))
+
+
+@pytest.mark.parametrize("start", [0, 1, 9])
+def test_moments_of_slots_from_any_start(start):
+    shop = Shop((Tier(3), Tier(2), Tier(2)), ((HALF, THIRD, 0), (THIRD, THIRD, THIRD)))
+    packs = boosters_of(shop).packs()
+    for order in (1, 2, 3):
+        gained = sum(packs.pmf(n) * (start**order - n**order) for n in range(start))
+        found = at_precision(80, packs._law.later_moment, order, start)
+        low, high = found.ends(1000)
+        assert low <= packs.moment(order) + gained <= high < low + Fraction(1, 2**50)
 
 
 @few
@@ -118,6 +130,12 @@ def test_a_tie_is_settled_by_counting():
 def test_kinds_held(shop, packs):
     held = boosters_of(shop).held(NAMES[0], packs)
     assert_law(held, shop.held(0, packs))
+
+
+def test_kinds_held_from_a_sure_slot_and_others():
+    shop = Shop((Tier(2, 3),), ((Fraction(1),), (HALF,), (THIRD,)))
+    for packs in range(1, 7):
+        assert_law(boosters_of(shop).held(NAMES[0], packs), shop.held(0, packs))
 
 
 @fewer

@@ -11,6 +11,7 @@ from bingoprob import Exact, Rarity
 from bingoprob.numbers.bounds import exactly, total
 from bingoprob.packs.halves import TiltedTable, untilting
 from bingoprob.packs.poisson import TiltedSet, falling_weights, poisson_weights
+from bingoprob.packs.terms import Terms
 from bingoprob.packs.tilts import Factor, saddle_point
 from bingoprob.packs.ways import Ways
 from bingoprob.runtime.options import at_precision
@@ -102,11 +103,31 @@ def test_an_early_chance_of_slots():
 
 
 @pytest.mark.parametrize("order", [1, 2])
-def test_the_dropped_terms_of_a_later_moment(order):
+def test_the_dropped_terms_of_a_later_moment(order, monkeypatch):
+    kept = Terms.tail_sums  # with more bits, as their own error would hide that of the others
+    monkeypatch.setattr(Terms, "tail_sums", lambda *args: at_precision(80, kept, *args))
     law = law_of([Rarity("a", 4)], ["a"])
     truth = exactly(law.moment, order)
     truth += sum(exactly(law.cdf, n) * ((n + 1) ** order - n**order) for n in range(20))
     assert_encloses(4, law.later_moment, order, 20, value=truth)
+
+
+@pytest.mark.parametrize("order", [1, 2])
+def test_the_waits_under_the_start_of_a_moment(order):
+    law = slotted()
+    assert_encloses(30, law.moment_from, order, 9, value=exactly(law.moment, order))
+
+
+@pytest.mark.parametrize("start", [0, 40])
+def test_the_rounding_of_tail_sums(start):
+    """One kind has one term, so that no roundings cancel."""
+    rate = Exact(95, 97)
+    terms = law_of([Rarity("a", 1)], [{"a": 1 - rate}])._whole.every_term
+    for j in range(3):
+        truth = -(rate ** (start + j)) / (1 - rate) ** (j + 1)
+        for bits in range(20, 30):
+            low, high = terms.rounded_tail_sums(start, 3, rate, bits)[j]
+            assert low <= truth * 2**bits <= high
 
 
 @pytest.mark.parametrize("order", [1, 2])

@@ -13,6 +13,7 @@ from bingoprob import Boosters, Box, Exact, Rarity, formulas
 
 SMALL = [Rarity("common", 2, copies=2, earn=1, cost=4), Rarity("rare", 1, earn=3, cost=10)]
 SLOT = {"common": "3/4", "rare": "1/4"}
+REAL_SLOT = {"common": "71.65%", "rare": "22.84%", "epic": "4.42%", "legendary": "1.09%"}
 BOX = Box({"A": 2, "B": 2, "other": 36})
 
 
@@ -23,8 +24,7 @@ def real_set():
         Rarity("epic", 27, copies=2, earn=100, cost=400),
         Rarity("legendary", 23, earn=400, cost=1600),
     ]
-    slot = {"common": "71.65%", "rare": "22.84%", "epic": "4.42%", "legendary": "1.09%"}
-    return Boosters(rarities, [slot] * 5)
+    return Boosters(rarities, [REAL_SLOT] * 5)
 
 
 def test_two_unlike_slots():
@@ -46,6 +46,31 @@ def test_rarities_that_share_no_slot_are_independent():
     assert whole.cdf(200, digits=12) == scarce.max_with(commons).cdf(200, digits=12)
     assert whole.support() == (27, math.inf)
     assert whole.sf(10**9, digits=5) == scarce.sf(10**9, digits=5)
+
+
+def test_single_copies_of_a_large_set():
+    rarities = [Rarity(name, kinds) for name, kinds in zip(REAL_SLOT, (94, 81, 37, 33))]
+    packs = Boosters(rarities, [REAL_SLOT] * 5).packs()
+    with bp.options(effort=0.1):
+        assert packs.mean(digits=8) == Decimal("2476.3986")
+        assert packs.cdf(2340, digits=8) == Decimal("0.49691277")
+        assert sympy.count_ops(packs.cdf_formula()) < 60
+
+
+@pytest.mark.slow
+def test_the_mean_of_five_linked_rarities():
+    rarities = [Rarity(name, kinds) for name, kinds in zip("abcde", (35, 30, 30, 28, 25))]
+    percents = (60, 20, 10, 6, 4), (30, 30, 20, 12, 8)
+    slots = [{name: Exact(p, 100) for name, p in zip("abcde", slot)} for slot in percents]
+    assert Boosters(rarities, slots).packs().mean(digits=8) == Decimal("851.25569")
+
+
+def test_many_kinds_held_from_slots_that_differ():
+    held = Boosters([Rarity("a", 100, copies=4)], ["a"] * 9 + [{"a": "1/3"}]).held("a", 60)
+    with bp.options(effort=0.02):
+        chances = held.pmf(list(range(101)), digits=12)
+    mean = sum(kinds * chance for kinds, chance in enumerate(chances))
+    assert abs(mean - held.mean(digits=12)) < Decimal("1e-8")
 
 
 def test_one_rarity_is_a_collection_with_pity():
@@ -72,6 +97,14 @@ def test_a_long_wait_for_a_small_set():
 
 def test_a_small_set_with_crafting():
     assert Boosters(SMALL, [SLOT] * 2).packs().mean() == Exact(32286511591052681, 2**53)
+
+
+def test_a_moment_whose_far_chances_have_fewer_bits():
+    """The figures agree with a walk over every holding and purse."""
+    rarities = [Rarity("a", 8, copies=2, earn=1, cost=4), Rarity("b", 4, earn=3, cost=12)]
+    packs = Boosters(rarities, [{"a": "70%", "b": "20%"}] * 2).packs()
+    assert packs.mean(digits=13) == Decimal("16.42908942752")
+    assert packs.std(digits=12) == Decimal("2.50905638676")
 
 
 def test_a_real_set():
