@@ -33,8 +33,8 @@ LARGE: Cache[object] = Cache(1)  # a whole hall's sums may fill the memory, so o
 
 
 @dataclass(frozen=True)
-class Ending(Stored):
-    """The end of a hall's game. With `chances`, one on new ball i + 1 counts with chances[i]."""
+class HallGame(Stored):
+    """One win in a hall. With `chances`, an end on new ball i + 1 counts with chances[i]."""
 
     goal: Goal
     columns: Columns
@@ -48,18 +48,18 @@ class Ending(Stored):
 
 
 @cached(LARGE)
-def every_step(ending: Ending) -> Counted:
-    return ending.winners(None)
+def every_step(game: HallGame) -> Counted:
+    return game.winners(None)
 
 
 @cached(_KEPT_TERMS, size=lambda counted: len(counted[0].terms))
-def _likely_steps(ending: Ending, cutoff: Cutoff) -> Counted:
-    return ending.winners(cutoff)
+def _likely_steps(game: HallGame, cutoff: Cutoff) -> Counted:
+    return game.winners(cutoff)
 
 
 @cached(1)
-def _likely_states(ending: Ending, cutoff: Cutoff) -> PowerSum:
-    return hall.survival(ending.goal, ending.columns, ending.swaps, cutoff).moment(1)
+def _likely_states(game: HallGame, cutoff: Cutoff) -> PowerSum:
+    return hall.survival(game.goal, game.columns, game.swaps, cutoff).moment(1)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class LikelySteps(Stored, Caching):
     It `holds` on to its steps, unless it is one of many that would fill the memory together.
     """
 
-    ending: Ending
+    game: HallGame
     cards: int
     holds: bool = field(default=True, compare=False)
 
@@ -82,7 +82,7 @@ class LikelySteps(Stored, Caching):
         """Whether some cards may win while others wait."""
         _, varies = self._steps(self._cutoff(PRECISIONS[0]))
         if not varies:
-            _, varies = every_step(self.ending)
+            _, varies = every_step(self.game)
         return varies
 
     @property
@@ -91,7 +91,7 @@ class LikelySteps(Stored, Caching):
         return mixture
 
     def _cutoff(self, bits: int) -> Cutoff:
-        return Cutoff(self.cards, bits + self.ending.columns.states.bit_length())
+        return Cutoff(self.cards, bits + self.game.columns.states.bit_length())
 
     def _steps(self, cutoff: Cutoff | None) -> Counted:
         held = self._cache("steps", len(PRECISIONS) + 1)
@@ -99,11 +99,11 @@ class LikelySteps(Stored, Caching):
         if counted is not None:
             return counted
         # Building a hall is a job of its own where it is done at once, and so it is here.
-        with own_budget(self.ending):
+        with own_budget(self.game):
             if cutoff is None:
-                counted = every_step(self.ending)
+                counted = every_step(self.game)
             else:
-                counted = _likely_steps(self.ending, cutoff)
+                counted = _likely_steps(self.game, cutoff)
         if self.holds:
             held.put(cutoff, counted)
         return counted
@@ -116,7 +116,7 @@ class LikelySteps(Stored, Caching):
 
     def _left_out(self, cutoff: Cutoff) -> Number:
         """The sum of the chances of reaching the states that are left out."""
-        return up_to(Exact(self.ending.columns.states, 2**cutoff.bits))
+        return up_to(Exact(self.game.columns.states, 2**cutoff.bits))
 
     def _enclosed(self, mean: Callable[[BinomialMixture], Number], greatest: int) -> Number:
         """The mean of a quantity that is from 0 to `greatest`."""
@@ -132,7 +132,7 @@ class LikelySteps(Stored, Caching):
         cutoff = self._present_cutoff()
         if cutoff is None:
             return None
-        return _likely_states(self.ending, cutoff).at(m) + self._left_out(cutoff)
+        return _likely_states(self.game, cutoff).at(m) + self._left_out(cutoff)
 
     def pmf(self, k: int, m: int) -> Number:
         return self._enclosed(lambda mixture: mixture.pmf(k, m), 1)

@@ -34,7 +34,7 @@ from bingoprob.bingo.counting.truth_tables import (
     symmetries,
 )
 from bingoprob.bingo.hall_states import HALL
-from bingoprob.bingo.likely_steps import LARGE, Ending, LikelySteps, every_step
+from bingoprob.bingo.likely_steps import LARGE, HallGame, LikelySteps, every_step
 from bingoprob.bingo.one_card import UnseenCard
 from bingoprob.bingo.patterns.goals import Goal
 from bingoprob.bingo.patterns.grid import members, union
@@ -279,29 +279,35 @@ def race(a: Goal, b: Goal, columns: Columns) -> tuple[PowerSum, ...]:
 
 
 def _trials(
-    goal: Goal, columns: Columns, cards: int, chances: tuple[Exact, ...] | None, night: int | None
+    goal: Goal,
+    columns: Columns,
+    cards: int,
+    chances: tuple[Exact, ...] | None,
+    least_of_night: int | None,
 ) -> tuple[Trials, bool]:
     """The winners of a hall, and whether their number varies.
 
-    `night` is the least attendance of the night that asks, if one does. All its halls then share
-    their steps, and do not hold on to them.
+    A night passes its least attendance. All its halls then share their steps, and do not hold on to
+    them.
     """
-    ending = Ending(goal, *_hall_columns(columns, goal.cells), chances)
-    if ending.columns.states > _FEW_STATES and (cards >= _FEW_CARDS or night):
+    game = HallGame(goal, *_hall_columns(columns, goal.cells), chances)
+    if game.columns.states > _FEW_STATES and (cards >= _FEW_CARDS or least_of_night):
         route = prefer("likely_steps", "every_step")
     else:
         route = prefer("every_step", "likely_steps")
     if route == "every_step":
-        return every_step(ending)
+        return every_step(game)
     # Steps that serve fewer cards serve these too, so halls of about one size share theirs.
-    fewest = night or cards
+    fewest = least_of_night or cards
     low_bits = max(fewest.bit_length() - 2, 0)
-    steps = LikelySteps(ending, fewest >> low_bits << low_bits, holds=night is None)
+    steps = LikelySteps(game, fewest >> low_bits << low_bits, holds=least_of_night is None)
     return steps, steps.varies
 
 
-def winners(goal: Goal, columns: Columns, cards: int, night: int | None = None) -> Successes:
-    mixture, varies = _trials(goal, columns, cards, None, night)
+def winners(
+    goal: Goal, columns: Columns, cards: int, least_of_night: int | None = None
+) -> Successes:
+    mixture, varies = _trials(goal, columns, cards, None, least_of_night)
     fewest = 1 if varies else cards
     return Successes(mixture, cards, (fewest, cards))
 
@@ -335,10 +341,10 @@ def _timed_winners(
     cards: int,
     chances: tuple[Exact, ...],
     may_miss: bool,
-    night: int | None = None,
+    least_of_night: int | None = None,
 ) -> Successes:
     """The winners, or 0 if the end is mistimed. New ball i + 1 is on time with `chances[i]`."""
-    mixture, varies = _trials(goal, columns, cards, chances, night)
+    mixture, varies = _trials(goal, columns, cards, chances, least_of_night)
     if may_miss:
         return Successes(mixture, cards, (0, cards), together=not varies)
     fewest = 1 if varies else cards
@@ -350,20 +356,22 @@ def winners_within(position: Position, goal: Goal, cards: int, within: int | Non
 
 
 def winners_in(
-    position: Position, goal: Goal, cards: int, window: Window, night: int | None = None
+    position: Position, goal: Goal, cards: int, window: Window, least_of_night: int | None = None
 ) -> Law:
     """The winners, or 0 for an end outside the window. A hall can end just when one card can."""
     if window == WHENEVER:
-        return winners(goal, position.columns(cards), cards, night)
+        return winners(goal, position.columns(cards), cards, least_of_night)
     one = calls(position, goal, 1)
     if not window.may_hold(one):
         return Finite.certain(0)
     columns = position.columns(cards)
     if window.must_hold(one):
-        return winners(goal, columns, cards, night)
+        return winners(goal, columns, cards, least_of_night)
     new_balls = _new_ball_calls(position, columns.balls)
     chances = tuple(exactly(window.chance, call) for call in new_balls)
-    return _timed_winners(goal, columns, cards, chances, may_miss=True, night=night)
+    return _timed_winners(
+        goal, columns, cards, chances, may_miss=True, least_of_night=least_of_night
+    )
 
 
 def winners_on(position: Position, goal: Goal, cards: int, call: int) -> Law | None:

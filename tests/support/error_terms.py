@@ -350,7 +350,7 @@ TERMS = {
     ),
     "the number of unlikely states": (
         "bingo/likely_steps.py",
-        "Exact(self.ending.columns.states,",
+        "Exact(self.game.columns.states,",
         "Exact(1,",
         "are_bounded",
     ),

@@ -120,7 +120,9 @@ class Costs(Caching):
         """The winners if the stage ends in this window, which it may, and else 0."""
         if window != WHENEVER and window.must_hold(self._one_card):
             return self.winners()
-        return plan.winners_in(self.position, self.goal, self.cards, window, night=self.fewest)
+        return plan.winners_in(
+            self.position, self.goal, self.cards, window, least_of_night=self.fewest
+        )
 
 
 @stored_as("cost by call")
