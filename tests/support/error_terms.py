@@ -290,9 +290,27 @@ TERMS = {
     ),
     "the dropped terms of a moment of slots": (
         "packs/slots.py",
-        "Exact(start**order) + error - error",
-        "Exact(start**order)",
+        "-found + error - error",
+        "-found",
         "later_moment",
+    ),
+    "the waits under the start of a moment of slots": (
+        "packs/slots.py",
+        " - up_to(gained)",
+        "",
+        "under_the_start",
+    ),
+    "the rounding of a tail sum": (
+        "packs/terms.py",
+        "(own - error, own + error)",
+        "(own, own)",
+        "rounding_of_tail_sums",
+    ),
+    "the rounded powers of a tail sum": (
+        "packs/terms.py",
+        "lost = 2 * start",
+        "lost = 0",
+        "rounding_of_tail_sums",
     ),
     "the early end of a set's moment": (
         "packs/waits.py",
