@@ -42,6 +42,7 @@ class Walk(ABC):
     """
 
     _made: tuple[Progress, ...] = ()
+    _dropped = 0  # the most weight that the last `advance` lost to rounding, before `rescale`
 
     @abstractmethod
     def weights(self) -> Collection[int]: ...
@@ -82,7 +83,8 @@ class Walk(ABC):
             if not alive:
                 return
             denominator = self.advance(step, size)
-            stopped = (alive * denominator - sum(self.weights())) // denominator
+            gone = alive * denominator - sum(self.weights())
+            stopped = max(gone - self._dropped, 0) // denominator
             charge(len(self.weights()) * short_division_cost(size), _WHAT)
             self.rescale(1, denominator)
             alive = sum(self.weights())
@@ -138,7 +140,7 @@ class StateWalk(Walk):
 
     def advance(self, step: int, size: int) -> int:
         rows = list(map(self._moves, self._weights))
-        denominator = math.lcm(*{own for own, _ in rows})
+        denominator, self._dropped = _step_denominator({own for own, _ in rows}, size)
         count = sum([len(moves) for _, moves in rows])
         each = _MOVE_COST + product_cost(size, denominator.bit_length()) + sum_cost(size)
         charge(_STEP_COST + count * each, _WHAT)
@@ -151,3 +153,20 @@ class StateWalk(Walk):
                 following[state] += weight * chance
         self._weights = following
         return denominator
+
+
+def _step_denominator(denominators: Collection[int], size: int) -> tuple[int, int]:
+    """One denominator for a step on weights that total under 2^size, and the most that it drops.
+
+    The least common multiple drops nothing, but that of many unlike denominators is very long. A
+    rounded walk then takes a shorter number, of which each unit of weight loses only a remainder.
+    """
+    if precision() is None:
+        return math.lcm(*denominators), 0
+    most_dropped = max(denominators) << size
+    common = 1
+    for own in denominators:
+        common = math.lcm(common, own)
+        if common > most_dropped:
+            return most_dropped, most_dropped  # so one unit at most is lost, after `rescale`
+    return common, 0

@@ -296,6 +296,24 @@ def test_a_walk_that_goes_on(bits):
             assert_encloses(bits, law.sf, n)
 
 
+@pytest.mark.parametrize("bits", range(4, 40))
+def test_a_walk_with_unlike_denominators(bits):
+    """Their least common multiple has 145 bits, so the walk takes a shorter one."""
+    primes = [11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71]
+
+    def step(at):
+        if at == "start":
+            return dict.fromkeys(primes, "1/16")
+        stop = Exact(at, at * at - 2)
+        return {"stop": stop, at: 1 - stop}
+
+    law = bp.Process("start", step).steps(lambda at: at == "stop")._law
+    with forcing("stepping"):
+        for n in range(6):
+            running = sum(Exact(1, 16) * (1 - Exact(p, p * p - 2)) ** max(n - 1, 0) for p in primes)
+            assert_encloses(bits, law.sf, n, value=running)
+
+
 @example(Fraction(1, 10**9), 4)  # all of the tail is too small to be listed
 @given(st.fractions(Fraction(1, 50), 60, max_denominator=50), st.integers(1, 30))
 def test_a_poisson_law_from_below(mean, bits):

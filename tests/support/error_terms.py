@@ -384,6 +384,12 @@ TERMS = {
         "sets.bit_length()",
         "reached_less_often",
     ),
+    "the weight that a short denominator drops": (
+        "markov/forward.py",
+        "gone - self._dropped",
+        "gone",
+        "unlike_denominators",
+    ),
     "the far part of an infinite rest": (
         "distributions/law.py",
         " + high * power(Exact(2), (1 - _HIGHER) * shift)",
