@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from itertools import islice, takewhile
 
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from models import (
@@ -49,6 +50,7 @@ def test_a_distribution_shifted_by_one_call_is_rejected():
     assert not agrees(calls, exact.plus(-1))
 
 
+@pytest.mark.slow
 def test_treating_lettered_cards_as_independent_is_rejected():
     game, win = Bingo(3, 3, 30, lettered=True), Win(straight_lines(3, 3))
     calls = sample(lambda rng: Hall(game, win, 100, rng).play().calls)
@@ -104,6 +106,7 @@ def test_one_card_after_a_budget(data, game, calls):
     assert agrees([len(hall.marks[0] - game.free) for hall in halls], model.hits(calls))
 
 
+@pytest.mark.slow
 @few
 @given(st.data(), games([(3, 3), (2, 4)], spare=10, lettered=False), points(), st.integers(1, 3))
 def test_boards_with_pity(data, game, rule, cards):

@@ -26,10 +26,15 @@ KNOWN = {
 
 
 @pytest.mark.parametrize("name", KNOWN)
-def test_the_page_prints_the_file_and_some_rows_verify(name):
+def test_the_page_prints_the_file(name):
     text = (DOCS / f"tables/{name}.json").read_text(encoding="utf-8")
     assert bp.Table.from_json(text).to_markdown() in (DOCS / "hall-tables.md").read_text("utf-8")
-    document = json.loads(text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", KNOWN)
+def test_some_rows_verify(name):
+    document = json.loads((DOCS / f"tables/{name}.json").read_text(encoding="utf-8"))
     cards = document["recipe"][-1]["arguments"][-1]
     kept = [cards.index(100), cards.index(1000)]
     for rows in (cards, document["rows"], document["values"]):

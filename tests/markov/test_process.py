@@ -98,6 +98,7 @@ def radiance(state):
         yield (0, True, counter + 1, held), rate / 2
 
 
+@pytest.mark.slow
 def test_capturing_radiance():
     written = Process((0, False, 1, 0), radiance).steps(lambda state: state[3] == 7)
     preset = bp.Banner.preset("genshin character").pulls(7)
