@@ -53,8 +53,8 @@ class Stages(Recorded, Caching, metaclass=Public):
     Examples
     --------
     >>> from bingoprob import BINGO90
-    >>> night = BINGO90.stages(["row", "2 rows", "full house"], cards=120)
-    >>> night.gap(0, 2).mean(digits=5), night.same_winner(0, 2, digits=3)
+    >>> stages = BINGO90.stages(["row", "2 rows", "full house"], cards=120)
+    >>> stages.gap(0, 2).mean(digits=5), stages.same_winner(0, 2, digits=3)
     (Decimal('38.394'), Decimal('0.0399'))
     """
 
