@@ -53,7 +53,10 @@ class Walk(ABC):
 
     @abstractmethod
     def advance(self, step: int, size: int) -> int:
-        """Make step number `step` on weights of `size` bits; return the step's denominator."""
+        """Make step number `step` on weights of `size` bits; return the step's denominator.
+
+        A step that rounds its chances must set `_dropped`, or the loss would count as stopped.
+        """
 
     @abstractmethod
     def rescale(self, numerator: int, denominator: int) -> None:
@@ -84,6 +87,7 @@ class Walk(ABC):
                 return
             denominator = self.advance(step, size)
             gone = alive * denominator - sum(self.weights())
+            # `_dropped` is only a bound, so it may be more than all that is gone.
             stopped = max(gone - self._dropped, 0) // denominator
             charge(len(self.weights()) * short_division_cost(size), _WHAT)
             self.rescale(1, denominator)
@@ -148,7 +152,7 @@ class StateWalk(Walk):
         following: dict[Hashable, int] = defaultdict(int)
         for weight, (own, moves) in zip(self._weights.values(), rows):
             if own != denominator:
-                weight *= denominator // own
+                weight *= denominator // own  # rounds down, if the denominator is capped
             for state, chance in moves:
                 following[state] += weight * chance
         self._weights = following
@@ -158,15 +162,17 @@ class StateWalk(Walk):
 def _step_denominator(denominators: Collection[int], size: int) -> tuple[int, int]:
     """One denominator for a step on weights that total under 2^size, and the most that it drops.
 
-    The least common multiple drops nothing, but that of many unlike denominators is very long. A
-    rounded walk then takes a shorter number, of which each unit of weight loses only a remainder.
+    The least common multiple drops nothing, but that of many unlike denominators is very long, so
+    a rounded walk caps it. A state whose own denominator does not divide the cap then drops its
+    weight times the remainder, and every remainder is less than the largest denominator.
     """
     if precision() is None:
         return math.lcm(*denominators), 0
     most_dropped = max(denominators) << size
+    cap = most_dropped  # so that all the states together lose at most one unit, after `rescale`
     common = 1
     for own in denominators:
         common = math.lcm(common, own)
-        if common > most_dropped:
-            return most_dropped, most_dropped  # so one unit at most is lost, after `rescale`
+        if common > cap:
+            return cap, most_dropped
     return common, 0

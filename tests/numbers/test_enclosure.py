@@ -314,6 +314,18 @@ def test_a_walk_with_unlike_denominators(bits):
             assert_encloses(bits, law.sf, n, value=running)
 
 
+def test_unlike_denominators_give_no_weight_to_a_step_that_cannot_stop():
+    def step(at):
+        if at == "start":
+            return dict.fromkeys(range(1001, 1017), "1/16")
+        if at in ("left", "right"):
+            return {"stop": 1}
+        return {"left": Exact(1, at), "right": 1 - Exact(1, at)}
+
+    law = bp.Process("start", step).steps(lambda at: at == "stop")._law
+    assert at_precision(20, law._table, 3).values == (3,)
+
+
 @example(Fraction(1, 10**9), 4)  # all of the tail is too small to be listed
 @given(st.fractions(Fraction(1, 50), 60, max_denominator=50), st.integers(1, 30))
 def test_a_poisson_law_from_below(mean, bits):
